@@ -7,6 +7,7 @@
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 
 using namespace llvm;
 
@@ -134,6 +135,9 @@ public:
 
 private:
   std::optional<std::string> rewrite(StringRef Path, StringRef Source) {
+    // clangd reads its preamble through here too.
+    if (identify_magic(Source) == file_magic::clang_ast)
+      return std::nullopt;
     std::optional<std::string> Text = respell(Source);
     auto Here = Spots.empty() ? Spots.end() : Spots.find(realPath(Path));
     if (Here == Spots.end())

@@ -164,7 +164,8 @@ std::string precompile(const ParseRequest &Request, const std::string &Header,
   llvm::append_values(WithHeader.Command, "-include", Header);
   auto Buffer = std::make_shared<PCHBuffer>();
   run(WithHeader, Log, TU_Prefix, [&](CompilerInstance &Compiler) {
-    return std::make_unique<Precompiler>(Compiler, Buffer, Header);
+    return skippingLibraryReview(
+        std::make_unique<Precompiler>(Compiler, Buffer, Header));
   });
   if (!Buffer->IsComplete || !Log.isClean())
     return "";

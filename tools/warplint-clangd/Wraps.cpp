@@ -164,17 +164,22 @@ wrapPrepare(std::unique_ptr<CompilerInvocation> Invocation,
 }
 
 // 6. clangd skips the bodies of functions in headers, kernels and helpers too.
+// Its preamble is made to skip what the command's precompiled headers do.
 
 namespace {
-class BodyKeeper : public PreambleCallbacks {
+class CudaPreamble : public PreambleCallbacks {
 public:
-  explicit BodyKeeper(PreambleCallbacks &Next) : Next(Next) {}
+  explicit CudaPreamble(PreambleCallbacks &Next) : Next(Next) {}
 
   bool shouldSkipFunctionBody(Decl *D) override {
     return Next.shouldSkipFunctionBody(D) && maySkipBody(D);
   }
 
-  void BeforeExecute(CompilerInstance &CI) override { Next.BeforeExecute(CI); }
+  void BeforeExecute(CompilerInstance &CI) override {
+    CI.setASTConsumer(skippingLibraryReview(CI.takeASTConsumer()));
+    Next.BeforeExecute(CI);
+  }
+
   void AfterExecute(CompilerInstance &CI) override { Next.AfterExecute(CI); }
   void AfterPCHEmitted(ASTWriter &W) override { Next.AfterPCHEmitted(W); }
   void HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -201,7 +206,7 @@ wrapPreamble(const CompilerInvocation &Invocation,
              IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
              std::shared_ptr<PCHContainerOperations> Containers, bool InMemory,
              StringRef Storage, PreambleCallbacks &Callbacks) {
-  BodyKeeper Keeper(Callbacks);
+  CudaPreamble ForCuda(Callbacks);
   bool IsCuda = Invocation.getLangOpts().CUDA;
   if (IsCuda) {
     Files = respelled(std::move(Files));
@@ -209,7 +214,7 @@ wrapPreamble(const CompilerInvocation &Invocation,
   }
   return realPreamble(Invocation, MainFile, Bounds, std::move(Diagnostics),
                       std::move(Files), std::move(Containers), InMemory,
-                      Storage, IsCuda ? Keeper : Callbacks);
+                      Storage, IsCuda ? ForCuda : Callbacks);
 }
 
 } // namespace warplint
