@@ -1,5 +1,6 @@
 #include "Driver/Lint.h"
 
+#include "Driver/Console.h"
 #include "Frontend/Losses.h"
 #include "Frontend/Parse.h"
 #include "Frontend/Precompiled.h"
@@ -8,6 +9,8 @@
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "llvm/Support/Chrono.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -30,8 +33,12 @@ public:
     if (!Given.NoShortcuts)
       Prefix = findPrecompiled(Work.File, Flags, Work.Toolkit,
                                Work.SharedHeader, Needs);
+    auto Began = Clock::now();
     while (!Result)
       parseOnce();
+    if (Given.PrintTimes)
+      printNotice(formatv("{0}: {1:ms} to parse, {2:ms} to analyse", Work.File,
+                          Clock::now() - Began - Analysing, Analysing));
     Result->File = Work.File;
     append_range(Result->Notices, Flags.Notices);
     if (Work.Toolkit.empty())
@@ -43,6 +50,8 @@ public:
   }
 
 private:
+  using Clock = std::chrono::steady_clock;
+
   FileResult failure(std::string Reason) const {
     return {Work.File, FileStatus::Failed, std::move(Reason)};
   }
@@ -117,7 +126,9 @@ private:
         *Work.Settings, [&](clang::tidy::ClangTidyContext &Tidy) {
           Tidy.setSourceManager(&AST.getSourceManager());
           Tidy.setASTContext(&AST);
+          auto Began = Clock::now();
           Checked = runChecks(AST, Tidy, Wanted);
+          Analysing += Clock::now() - Began;
         });
     if (SkipsBodies && !Checked.SkippedBodies.empty()) {
       SkipsBodies = false;
@@ -148,6 +159,7 @@ private:
   std::optional<Precompiled> Prefix;
   std::set<std::string> Sought;
   std::optional<FileResult> Result;
+  Clock::duration Analysing{};
 };
 
 } // namespace

@@ -137,6 +137,9 @@ Expected<Options> parseOptions(int Argc, const char **Argv) {
   cl::opt<bool> NoShortcuts(
       "no-shortcuts", cl::cat(Resources),
       cl::desc("Parse everything afresh: slower, with the same findings"));
+  cl::opt<bool> PrintTimes(
+      "print-times", cl::cat(Resources),
+      cl::desc("Say how long each file took to parse, and to analyse"));
 
   cl::SetVersionPrinter([](raw_ostream &Out) {
     Out << "warplint " WARPLINT_VERSION " (Clang " LLVM_VERSION_STRING ")\n";
@@ -226,6 +229,7 @@ Expected<Options> parseOptions(int Argc, const char **Argv) {
   Parsed.Megabytes = Megabytes;
   Parsed.NoCache = NoCache || NoShortcuts;
   Parsed.NoShortcuts = NoShortcuts;
+  Parsed.PrintTimes = PrintTimes;
   return Parsed;
 }
 

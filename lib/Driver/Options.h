@@ -36,7 +36,7 @@ struct Options {
   bool Merge = false; ///< Inputs are the shards' reports.
 
   unsigned Jobs = 1, Seconds = 0, Megabytes = 0;
-  bool NoCache = false, NoShortcuts = false;
+  bool NoCache = false, NoShortcuts = false, PrintTimes = false;
 };
 
 /// Exits on --help and --version. An error with no message has been printed.

@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""editor.py BUILD: times warplint-clangd against clangd, and the plugin against
-clang-tidy without it, on generated kernel files. The two sides take turns."""
+"""editor.py BUILD [FILE...]: times warplint-clangd against clangd, and the plugin
+against clang-tidy without it, on generated kernel files. Given files, it times
+the editor on those. The two sides take turns."""
 import argparse
+import json
 import os
 import pathlib
 import statistics
@@ -83,47 +85,65 @@ def compare(label, rounds, stock, ours):
     print(f"{label:42} {before:8.0f} {after:8.0f} {after / before:6.2f}", flush=True)
 
 
-def measure(build, lines, rounds):
-    copies = lines // KERNELS.count("\n")
-    text = "".join(KERNELS.replace("@", str(n)) for n in range(copies))
-    pathlib.Path("k.cu").write_text(text)
+def measure(source, flags, label):
+    """`flags` are the command's arguments that say how `source` is built."""
+    text = source.read_text()
+    [entry, *_] = json.loads(subprocess.check_output(
+        [given.build / "bin/warplint", "--dump-database", source, *flags]))
     # Stock tools get the translated command, so both sides parse the same.
-    pathlib.Path("compile_commands.json").write_bytes(subprocess.check_output(
-        [build / "bin/warplint", "--dump-database", "k.cu", "--"]))
-    os.makedirs("nvcc", exist_ok=True)
-    pathlib.Path("nvcc/compile_flags.txt").write_text("-arch=sm_80\n")
+    pathlib.Path("compile_commands.json").write_text(json.dumps([entry]))
+    # Each edit changes the file's last kernel.
+    body = text.index("{", text.rindex("__global__")) + 1
 
-    with lsp.Server("clangd-22") as stock, lsp.Server(
-            build / "bin/warplint-clangd", "--compile-commands-dir=nvcc") as ours:
-        def edit(server, expected, at_once):
+    with lsp.Server("clangd-22", "--compile-commands-dir=.") as stock, lsp.Server(
+            given.build / "bin/warplint-clangd", "--compile-commands-dir=.") as ours:
+        counts = set()
+
+        def edit(server, at_once):
             def work(turn):
-                edited = text.replace("sum = 0", f"sum = {turn}.{int(at_once)}f")
-                shown = server.show("k.cu", edited, at_once)
-                assert len(shown) == expected, shown
+                edited = f"{text[:body]} (void){turn}.{int(at_once)};{text[body:]}"
+                shown = server.show(source, edited, at_once)
+                if server is ours:
+                    counts.add(len(lsp.findings(shown)))
             return work
 
-        for label, count, at_once in (("open", 1, True), ("edit", rounds, False),
-                                      ("edit, no debounce", rounds, True)):
-            compare(f"clangd, {lines} lines, {label}", count,
-                    edit(stock, 0, at_once), edit(ours, copies, at_once))
+        for step, count, at_once in (("open", 1, True), ("edit", given.rounds, False),
+                                     ("edit, no debounce", given.rounds, True)):
+            compare(f"{label}: {step}", count, edit(stock, at_once), edit(ours, at_once))
+        [count] = counts
+        print(f"{label}: {text.count(chr(10))} lines, {count} findings")
 
+
+def measure_plugin(source, label):
     def tidy(*options):
-        return lambda _: subprocess.run(["clang-tidy-22", *options, "k.cu"],
+        return lambda _: subprocess.run(["clang-tidy-22", *options, source],
                                         check=True, capture_output=True)
 
-    compare(f"clang-tidy, {lines} lines", max(rounds // 3, 1),
+    compare(f"{label}: clang-tidy", max(given.rounds // 3, 1),
             tidy("--checks=-*,misc-unused-alias-decls"),
             tidy("--checks=-*,misc-unused-alias-decls,cuda-*",
-                 f"--load={build}/lib/libwarplint-tidy.so"))
+                 f"--load={given.build}/lib/libwarplint-tidy.so"))
+
+
+def absolute(path):
+    return pathlib.Path(path).resolve()
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("build", type=lambda path: pathlib.Path(path).resolve())
+parser.add_argument("build", type=absolute)
+parser.add_argument("files", type=absolute, nargs="*")
+parser.add_argument("-p", dest="database", type=absolute, help="the files' build folder")
 parser.add_argument("--rounds", type=int, default=15)
 parser.add_argument("--lines", type=int, nargs="+", default=[100, 1000])
-given = parser.parse_args()
+given = parser.parse_intermixed_args()
 print(f"{'median':42} stock ms  ours ms  ratio")
 with tempfile.TemporaryDirectory() as scratch:
     os.chdir(scratch)
-    for size in given.lines:
-        measure(given.build, size, given.rounds)
+    for path in given.files:
+        measure(path, ["-p", given.database] if given.database else ["--"], path.name)
+    for size in [] if given.files else given.lines:
+        generated = absolute("k.cu")
+        generated.write_text("".join(KERNELS.replace("@", str(n))
+                                     for n in range(size // KERNELS.count("\n"))))
+        measure(generated, ["--"], f"{size} lines")
+        measure_plugin(generated, f"{size} lines")
