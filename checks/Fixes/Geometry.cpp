@@ -117,7 +117,7 @@ double costOf(const Profile &P) {
 
 class Search {
 public:
-  Search(Analysis &A, const Kernel &K) : A(A), K(K), Uses(findIndexUses(A, K)) {
+  Search(Analysis &A, const Kernel &K) : A(A), K(K) {
     for (const Launch &L : A.launches())
       if (L.Kernel && asWritten(L.Kernel) == K.Definition)
         Launches.push_back(&L);
@@ -135,6 +135,7 @@ public:
     if (!seesEveryUse())
       return std::nullopt;
     Old = Launches[0]->in(World::Round).Block;
+    Uses = findIndexUses(A, K);
 
     // From the smallest change to the largest, which must earn its size.
     std::vector<std::pair<bool, Shape>> Candidates;

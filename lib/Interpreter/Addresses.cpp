@@ -10,11 +10,6 @@ using namespace clang;
 
 namespace warplint {
 
-Value Interpreter::offsetBy(Value Address, int64_t Bytes) {
-  Address.Base = uint64_t(Address.Base) + Bytes;
-  return Address;
-}
-
 Value Interpreter::regionFor(const ValueDecl *D, Space Where) {
   // Extern shared arrays all begin at one address, and so alias.
   const auto *V = dyn_cast<VarDecl>(D);
@@ -54,8 +49,10 @@ Value Interpreter::addressOfGlobal(const VarDecl *V) {
   }
 
   Value Address = Globals[V->getCanonicalDecl()] = Locals.createStatic();
-  Locals.find(Address.Region)->Name = V;
-  Locals.find(Address.Region)->Foreign = true;
+  Object &Variable = *Locals.find(Address.Region);
+  Variable.Name = V;
+  Variable.Foreign = true;
+  Variable.Global = V->hasGlobalStorage();
   if (!Init)
     return Address;
   llvm::SaveAndRestore Everyone(Active, OnHost ? Active : AllLanes);
@@ -76,32 +73,32 @@ Value Interpreter::addressOfGlobal(const VarDecl *V) {
 }
 
 Value Interpreter::addressOf(const ValueDecl *D, const Expr *Use) {
-  Value Address;
-  if (auto It = Bindings.find(D); It != Bindings.end() && It->second.Region) {
-    Address = It->second;
-  } else if (const auto *V = dyn_cast<VarDecl>(D)) {
+  // A reference is held as a pointer.
+  auto Follow = [&](const Value &Address) {
+    QualType T = D->getType();
+    return T->isReferenceType()
+               ? dereference(load(nullptr, Address, T), T.getNonReferenceType())
+               : Address;
+  };
+  if (auto It = Bindings.find(D); It != Bindings.end() && It->second.Region)
+    return Follow(It->second);
+  if (const auto *V = dyn_cast<VarDecl>(D)) {
     if (V->isFileVarDecl() && V->hasExternalStorage() && V->getIdentifier())
       if (auto Which = builtinVectorNamed(V->getName());
           Which && V->getType()->isRecordType())
         return builtinObject(*Which);
-    Address = addressOfGlobal(V);
-  } else if (const auto *Binding = dyn_cast<BindingDecl>(D)) {
+    return Follow(addressOfGlobal(V));
+  }
+  if (const auto *Binding = dyn_cast<BindingDecl>(D))
     return Binding->getBinding() ? evaluate(Binding->getBinding())
                                  : notUnderstood(Use);
-  } else if (isa<FunctionDecl>(D)) {
+  if (isa<FunctionDecl>(D))
     return regionFor(D, Space::Code);
-  } else if (isa<NonTypeTemplateParmDecl>(D)) {
+  if (isa<NonTypeTemplateParmDecl>(D))
     return templateParameter(D, D->getName(),
                              D->getType()->isBooleanType() ? Here != World::Odd
                                                            : standInTile(Here));
-  } else {
-    return notUnderstood(Use);
-  }
-  // A reference is held as a pointer.
-  return D->getType()->isReferenceType()
-             ? dereference(load(nullptr, Address, D->getType()),
-                           D->getType().getNonReferenceType())
-             : Address;
+  return notUnderstood(Use);
 }
 
 Value Interpreter::dereference(const Value &Pointer, QualType Pointee) {

@@ -218,6 +218,8 @@ QualType Interpreter::typeOf(const Expr *E) {
 
 /// Whether evaluate() gives \p E's address, though its user wants its value.
 static bool isUnconvertedLValue(const Expr *E) {
+  if (E->isPRValue() && !E->isTypeDependent())
+    return false;
   E = E->IgnoreParens();
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))
     return Unary->getOpcode() == UO_Deref ||
@@ -229,10 +231,9 @@ static bool isUnconvertedLValue(const Expr *E) {
 }
 
 Value Interpreter::valueOf(const Expr *E) {
-  Value V = evaluate(E);
   if (!E || !isUnconvertedLValue(E))
-    return V;
-  return load(E->IgnoreParens(), V, typeOf(E));
+    return evaluate(E);
+  return load(E->IgnoreParens(), evaluate(E), typeOf(E));
 }
 
 Value Interpreter::truthOf(const Expr *E) {

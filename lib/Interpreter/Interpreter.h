@@ -190,7 +190,10 @@ protected:
   Value sizeOf(QualType T);
   Value advance(const Value &Pointer, const Value &Index, const Value &Size,
                 BinaryOp Op = BinaryOp::Add);
-  static Value offsetBy(Value Address, int64_t Bytes);
+  static Value offsetBy(Value Address, int64_t Bytes) {
+    Address.Base = uint64_t(Address.Base) + Bytes;
+    return Address;
+  }
   Value toBase(Value Address, const clang::CastExpr *E);
 
   // Operators.cpp

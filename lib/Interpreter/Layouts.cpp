@@ -32,13 +32,10 @@ bool inConstantBank(const VarDecl *V) {
   return Constant && !(Constant->isImplicit() && V->hasAttr<CUDADeviceAttr>());
 }
 
-const Layout &Layouts::of(QualType T) {
-  if (T.isNull()) // As some invalid expressions have.
-    T = AST.DependentTy;
-  if (const Layout *L = Known.lookup(T.getTypePtr()))
-    return *L;
-  Layout Fresh = compute(T);
-  return *(Known[T.getTypePtr()] = &Storage.emplace_back(std::move(Fresh)));
+const Layout &Layouts::add(QualType T) {
+  // Some invalid expressions have no type.
+  Layout Fresh = compute(T.isNull() ? AST.DependentTy : T);
+  return *(Known[T.getAsOpaquePtr()] = &Storage.emplace_back(std::move(Fresh)));
 }
 
 int64_t Layouts::offsetOf(const FieldDecl *F) {

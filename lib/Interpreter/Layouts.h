@@ -49,7 +49,10 @@ class Layouts {
 public:
   explicit Layouts(const clang::ASTContext &AST) : AST(AST) {}
 
-  const Layout &of(clang::QualType T);
+  const Layout &of(clang::QualType T) {
+    const Layout *L = Known.lookup(T.getAsOpaquePtr());
+    return L ? *L : add(T);
+  }
   int64_t offsetOf(const clang::FieldDecl *F);
   int64_t offsetOfBase(const clang::CXXRecordDecl *Derived,
                        const clang::CXXRecordDecl *Base);
@@ -60,11 +63,12 @@ public:
   std::string pathTo(clang::QualType T, int64_t Offset);
 
 private:
+  const Layout &add(clang::QualType T);
   Layout compute(clang::QualType T);
   void append(Layout &To, clang::QualType Member, int64_t Offset);
 
   const clang::ASTContext &AST;
-  llvm::DenseMap<const clang::Type *, const Layout *> Known;
+  llvm::DenseMap<const void *, const Layout *> Known;
   llvm::DenseMap<const clang::Decl *, int64_t> Offsets;
   std::deque<Layout> Storage;
 };

@@ -137,8 +137,10 @@ void Interpreter::writeCell(uint32_t Region, int64_t Offset, unsigned Bytes,
 
 Value Interpreter::loadLeaf(const Stmt *Source, const Value &Whole,
                             const Leaf &L, bool AsWritten) {
+  Object *O = Locals.find(Whole.Region);
+  if (O && !Whole.DependsOn)
+    return readCell(*O, uint64_t(Whole.Base) + L.Offset, L);
   Value Address = offsetBy(Whole, L.Offset);
-  Object *O = Locals.find(Address.Region);
   if (!O) {
     if (!Address.Region || Store::holds(Address))
       return OnHost ? derivedValue({}, L.Type, Source) : widened(L.Type);
@@ -147,8 +149,6 @@ Value Interpreter::loadLeaf(const Stmt *Source, const Value &Whole,
         V.Origin, record(Source, Operation::Load, Address, L, AsWritten));
     return V;
   }
-  if (!Address.DependsOn)
-    return readCell(*O, Address.Base, L);
 
   // A table whose contents we know may still lie in global memory.
   if (const auto *Table = dyn_cast_if_present<VarDecl>(O->Name);
@@ -185,6 +185,15 @@ Value Interpreter::loadLeaf(const Stmt *Source, const Value &Whole,
 
 void Interpreter::storeLeaf(const Stmt *Source, const Value &Whole,
                             const Leaf &L, const Value &V, bool AsWritten) {
+  Object *O = Locals.find(Whole.Region);
+  if (O && O->Global)
+    haveEffect(V);
+  if (O && !Whole.DependsOn && !Whole.varies()) {
+    if (Active)
+      writeCell(Whole.Region, uint64_t(Whole.Base) + L.Offset, L.Bytes, V,
+                Active);
+    return;
+  }
   Value Address = offsetBy(Whole, L.Offset);
   if (!Store::holds(Address)) {
     Sinks Where = Names.Regions[Address.Region].Where == Space::Shared
@@ -198,12 +207,8 @@ void Interpreter::storeLeaf(const Stmt *Source, const Value &Whole,
     record(Source, Operation::Store, Address, L, AsWritten);
     return;
   }
-  Object *O = Locals.find(Address.Region);
   if (!O)
     return;
-  if (const auto *Global = dyn_cast_if_present<VarDecl>(O->Name);
-      Global && Global->hasGlobalStorage())
-    haveEffect(V);
   noteRunTimeIndex(Source, Address, *O);
   if (Address.DependsOn & (unknown::Assumed | unknown::Erratic)) {
     // Some other element than this world's may be read back.
@@ -238,11 +243,13 @@ Value Interpreter::load(const Expr *Source, const Value &Address, QualType T) {
   }
   if (L.Leaves.empty())
     return Address; // A function.
-  Value V = loadLeaf(Source, Address, L.Leaves[0], T.isVolatileQualified());
+  auto Load = [&] {
+    return loadLeaf(Source, Address, L.Leaves[0], T.isVolatileQualified());
+  };
   if (const auto *Member = dyn_cast_if_present<MemberExpr>(Source);
       Member && Member->refersToBitField())
-    return derivedValue(V, L.scalar(), Source);
-  return V;
+    return derivedValue(Load(), L.scalar(), Source);
+  return Load();
 }
 
 void Interpreter::store(const Expr *Source, const Value &Address, QualType T,

@@ -144,17 +144,22 @@ void Interpreter::keepInputsAlive(const Stmt *Unrun, Sinks Where) {
     llvm::SmallSetVector<const ValueDecl *, 16> Seen;
     for (SmallVector<const Stmt *> Rest{Unrun}; !Rest.empty();) {
       const Stmt *S = Rest.pop_back_val();
-      if (const auto *Name = dyn_cast_if_present<DeclRefExpr>(S))
-        Seen.insert(Name->getDecl());
-      else if (S)
-        llvm::append_range(Rest, S->children());
+      if (const auto *Name = dyn_cast_if_present<DeclRefExpr>(S)) {
+        if (isa<VarDecl, BindingDecl>(Name->getDecl()))
+          Seen.insert(Name->getDecl());
+      } else if (S) {
+        llvm::copy(S->children(), std::back_inserter(Rest));
+      }
     }
     It->second.assign(Seen.begin(), Seen.end());
   }
   for (const ValueDecl *D : It->second) {
     if (Where == sink::Output && D->hasAttr<CUDASharedAttr>())
       haveEffect(regionFor(D, Space::Shared));
-    const Object *O = Locals.find(Bindings.lookup(D).Region);
+    auto Bound = Bindings.find(D);
+    if (Bound == Bindings.end())
+      continue;
+    const Object *O = Locals.find(Bound->second.Region);
     if (O && O->Cells.size() == 1 && Store::holds(O->Cells[0].Held))
       O = Locals.find(O->Cells[0].Held.Region); // Through a reference.
     for (const Cell &C : O ? ArrayRef(O->Cells) : ArrayRef<Cell>()) {

@@ -10,7 +10,7 @@ template <class Cells> static auto firstFrom(Cells &All, int64_t Offset) {
   return partition_point(All, [&](const Cell &C) { return C.Offset < Offset; });
 }
 
-ArrayRef<Cell> Object::overlapping(int64_t Offset, int64_t Bytes) const {
+ArrayRef<Cell> Object::search(int64_t Offset, int64_t Bytes) const {
   const Cell *First = firstFrom(Cells, Offset), *End = First;
   while (End != Cells.end() && uint64_t(End->Offset) - Offset < uint64_t(Bytes))
     ++End;
@@ -28,8 +28,8 @@ void Store::clear() {
 
 Value Store::create(Mask Born) {
   if (Height == Stack.size())
-    Stack.emplace_back();
-  Object &O = Stack[Height];
+    Stack.push_back(std::make_unique<Object>());
+  Object &O = *Stack[Height];
   O.Cells.clear();
   O.Born = Born;
   O.Foreign = false;
@@ -38,17 +38,8 @@ Value Store::create(Mask Born) {
 }
 
 Value Store::createStatic() {
-  Statics.emplace_back().Born = AllLanes;
+  Statics.emplace_back(std::make_unique<Object>())->Born = AllLanes;
   return {.Region = Local | Static | uint32_t(Statics.size() - 1)};
-}
-
-Object *Store::find(uint32_t Region) {
-  uint32_t Index = Region & ~(Local | Static);
-  if (!(Region & Local))
-    return nullptr;
-  if (Region & Static)
-    return &Statics[Index];
-  return Index < Height ? &Stack[Index] : nullptr;
 }
 
 Cell *Store::put(uint32_t Region, int64_t Offset, uint32_t Bytes,
@@ -63,6 +54,8 @@ Cell *Store::put(uint32_t Region, int64_t Offset, uint32_t Bytes,
   if (Epoch && olderThan(Region, Floor) && !(Exists && C->Epoch == Epoch))
     Journal.push_back(
         {Region, Offset, Exists ? std::optional(*C) : std::nullopt});
+  if (C == O->Cells.end())
+    return &O->Cells.emplace_back(Offset, Bytes, Epoch, V);
   if (!Exists)
     return O->Cells.insert(C, {Offset, Bytes, Epoch, V});
   C->Bytes = Bytes;

@@ -8,7 +8,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 
-#include <deque>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -34,9 +34,19 @@ struct Object {
   /// Whoever owns this gave it contents that we do not know, as with a
   /// kernel's parameter. Otherwise a missing cell was never written.
   bool Foreign = false;
+  bool Global = false; ///< A variable that outlives the run.
   const clang::ValueDecl *Name = nullptr;
 
-  llvm::ArrayRef<Cell> overlapping(int64_t Offset, int64_t Bytes) const;
+  llvm::ArrayRef<Cell> overlapping(int64_t Offset, int64_t Bytes) const {
+    // Most objects are one scalar, which is used whole.
+    return Cells.empty() ||
+                   (Cells.size() == 1 && Cells[0].Offset == Offset && Bytes > 0)
+               ? llvm::ArrayRef(Cells)
+               : search(Offset, Bytes);
+  }
+
+private:
+  llvm::ArrayRef<Cell> search(int64_t Offset, int64_t Bytes) const;
 };
 
 class Store {
@@ -52,7 +62,12 @@ public:
   void cutTo(uint32_t Mark) { Height = Mark; }
 
   /// Null unless \p Region is an object that still exists.
-  Object *find(uint32_t Region);
+  Object *find(uint32_t Region) {
+    if (uint32_t Index = Region ^ Local; Index < Height)
+      return Stack[Index].get();
+    uint32_t Index = Region ^ (Local | Static);
+    return Index < Statics.size() ? Statics[Index].get() : nullptr;
+  }
   /// Null if the object is gone, or full.
   Cell *put(uint32_t Region, int64_t Offset, uint32_t Bytes, const Value &V);
 
@@ -88,7 +103,7 @@ private:
     return (Region & Static) || (Region & ~Local) < Mark;
   }
 
-  std::deque<Object> Stack, Statics;
+  std::vector<std::unique_ptr<Object>> Stack, Statics;
   std::vector<Entry> Journal;
   uint32_t Height = 0, Epoch = 0, LastEpoch = 0, Floor = 0;
 };

@@ -121,8 +121,10 @@ void guessBlock(AstFacts &Facts, Launch &L) {
     L.Worlds[0].Block = Block;
     return Probe.runWarp(L, World::Round, {}, {}, {500, 4000, 40000});
   };
-  unsigned Axes =
-      std::max<unsigned>(1, std::bit_width(Try(Usual[2][0]).AxesRead));
+  // The first warp of this block lies along x, as the line for x would.
+  const Trace &First = Try(Usual[2][0]);
+  unsigned Axes = std::max<unsigned>(1, std::bit_width(First.AxesRead));
+  unsigned AlongX = First.FirstOffTile;
 
   Shape Hint = assertedBlock(L.Kernel);
   std::optional<unsigned> Bound = launchBound(L.Kernel);
@@ -132,7 +134,7 @@ void guessBlock(AstFacts &Facts, Launch &L) {
     Shape Line{1, 1, 1};
     Line[Axis] = WarpSize;
     // What is left over a power of two is padding or a halo.
-    if (unsigned Fits = Try(Line).FirstOffTile;
+    if (unsigned Fits = Axis ? Try(Line).FirstOffTile : AlongX;
         !Hint[Axis] && Fits > 1 && Fits < WarpSize)
       Hint[Axis] = std::bit_floor(Fits);
   }

@@ -56,7 +56,7 @@ void forEachNode(const Stmt *Root,
       continue;
     Visit(S);
     size_t First = Rest.size();
-    llvm::append_range(Rest, S->children());
+    llvm::copy(S->children(), std::back_inserter(Rest));
     std::reverse(Rest.begin() + First, Rest.end());
   }
 }

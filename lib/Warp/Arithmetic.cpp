@@ -121,9 +121,9 @@ void Arithmetic::setLanes(Value &V, const int64_t (&At)[WarpSize]) {
   V.Deltas = L;
 }
 
-Value Arithmetic::wrap(Value V, ScalarType Type) {
+void Arithmetic::wrap(Value &V, ScalarType Type) {
   if (Type.Bits == 64)
-    return V;
+    return;
   // A product of stand-in sizes may overflow where the real ones would not.
   bool Roomy = Type.Bits == 32 && isNamed(V) && !V.erratic();
   auto Wrap = [&](int64_t N) {
@@ -131,13 +131,12 @@ Value Arithmetic::wrap(Value V, ScalarType Type) {
   };
   if (!V.Deltas) {
     V.Base = Wrap(V.Base);
-    return V;
+    return;
   }
   int64_t Min = uint64_t(V.Base) + V.Deltas->Min,
           Max = uint64_t(V.Base) + V.Deltas->Max;
   if (Min > Max || Wrap(Min) != Min || Wrap(Max) != Max)
     fill(V, [&, Old = V](unsigned Lane) { return Wrap(Old.at(Lane)); });
-  return V;
 }
 
 Value Arithmetic::derive(const Value &A, const Value &B) {
@@ -232,7 +231,8 @@ Value Arithmetic::binary(BinaryOp Op, const Value &A, const Value &B,
   } else {
     fill(R, [&](unsigned L) { return apply(Op, A.at(L), B.at(L), Type); });
   }
-  return wrap(R, Type);
+  wrap(R, Type);
+  return R;
 }
 
 Value Arithmetic::compare(Relation Op, const Value &A, const Value &B,
@@ -310,9 +310,11 @@ Value Arithmetic::logicalOr(const Value &A, const Value &B) {
 }
 
 Value Arithmetic::convert(const Value &A, ScalarType From, ScalarType To) {
-  if (!A.Real && !To.Real)
-    return wrap(A, To);
   Value R = A;
+  if (!A.Real && !To.Real) {
+    wrap(R, To);
+    return R;
+  }
   R.Real = To.Real;
   R.Region = 0;
   R.KnownBits = A.DependsOn ? 0 : 64;
@@ -335,7 +337,9 @@ Value Arithmetic::convert(const Value &A, ScalarType From, ScalarType To) {
   else
     R.Base = Compute(0);
   R.Opaque = false;
-  return To.Real ? R : wrap(R, To);
+  if (!To.Real)
+    wrap(R, To);
+  return R;
 }
 
 Value Arithmetic::blend(Mask TakeA, const Value &A, const Value &B) {

@@ -63,7 +63,7 @@ public:
 
 private:
   void setLanes(Value &V, const int64_t (&At)[WarpSize]);
-  Value wrap(Value V, ScalarType Type);
+  void wrap(Value &V, ScalarType Type);
   Value realBinary(BinaryOp Op, const Value &A, const Value &B, ScalarType T);
 
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> Arena;
