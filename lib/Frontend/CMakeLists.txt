@@ -16,6 +16,7 @@ add_library(warplintFrontend STATIC
   Precompiled.cpp
   ProjectTree.cpp
   RawTokens.cpp
+  Settling.cpp
   Skipping.cpp)
 target_link_libraries(warplintFrontend
   PUBLIC warplintAnalysis warplintCache warplintCommands

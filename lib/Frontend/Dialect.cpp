@@ -105,6 +105,9 @@ static std::optional<std::string> separateAsmOperands(StringRef Source) {
 }
 
 std::optional<std::string> respell(StringRef Source) {
+  // clangd reads its preamble as it reads a source.
+  if (identify_magic(Source) == file_magic::clang_ast)
+    return std::nullopt;
   std::optional<std::string> Joined = joinChevrons(Source);
   std::optional<std::string> Separated =
       separateAsmOperands(Joined ? StringRef(*Joined) : Source);
@@ -135,9 +138,6 @@ public:
 
 private:
   std::optional<std::string> rewrite(StringRef Path, StringRef Source) {
-    // clangd reads its preamble through here too.
-    if (identify_magic(Source) == file_magic::clang_ast)
-      return std::nullopt;
     std::optional<std::string> Text = respell(Source);
     auto Here = Spots.empty() ? Spots.end() : Spots.find(realPath(Path));
     if (Here == Spots.end())

@@ -1,5 +1,6 @@
 #include "Frontend/Parse.h"
 
+#include "Frontend/Settling.h"
 #include "Frontend/Skipping.h"
 
 #include "clang/Basic/DiagnosticLex.h"
@@ -164,7 +165,7 @@ std::string precompile(const ParseRequest &Request, const std::string &Header,
   llvm::append_values(WithHeader.Command, "-include", Header);
   auto Buffer = std::make_shared<PCHBuffer>();
   run(WithHeader, Log, TU_Prefix, [&](CompilerInstance &Compiler) {
-    return skippingLibraryReview(
+    return settlingLibraries(
         std::make_unique<Precompiler>(Compiler, Buffer, Header));
   });
   if (!Buffer->IsComplete || !Log.isClean())

@@ -78,6 +78,11 @@ TEST(Chevrons, AreJoinedOnlyInLaunches) {
       joinChevrons("puts(\"k << <1, 2>> >(a)\"); // k << <1, 2>> >(a)"));
 }
 
+TEST(Chevrons, AreLeftAloneInAPrecompiledHeader) {
+  EXPECT_TRUE(respell("k << <1, 2>> >(a);"));
+  EXPECT_FALSE(respell("CPCH k << <1, 2>> >(a);"));
+}
+
 TEST(Chevrons, KeepEveryOtherByteInPlace) {
   const char *Pieces[] = {"<<", "<", ">>", ">", " ", "\n", "(", ";", "k", "\""};
   std::mt19937 Random(2); // NOLINT(bugprone-random-generator-seed)

@@ -6,6 +6,7 @@
 #include "Frontend/Dialect.h"
 #include "Frontend/ErrorWatch.h"
 #include "Frontend/ProjectTree.h"
+#include "Frontend/Settling.h"
 #include "Frontend/Skipping.h"
 #include "Frontend/Toolkit.h"
 #include "Support/Files.h"
@@ -164,7 +165,7 @@ wrapPrepare(std::unique_ptr<CompilerInvocation> Invocation,
 }
 
 // 6. clangd skips the bodies of functions in headers, kernels and helpers too.
-// Its preamble is made to skip what the command's precompiled headers do.
+// And at every edit it would repeat the work on libraries that Clang puts off.
 
 namespace {
 class CudaPreamble : public PreambleCallbacks {
@@ -176,7 +177,7 @@ public:
   }
 
   void BeforeExecute(CompilerInstance &CI) override {
-    CI.setASTConsumer(skippingLibraryReview(CI.takeASTConsumer()));
+    CI.setASTConsumer(settlingLibraries(CI.takeASTConsumer()));
     Next.BeforeExecute(CI);
   }
 
