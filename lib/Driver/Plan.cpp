@@ -130,6 +130,7 @@ private:
         Sources.emplace(File, &*Build);
       }
     std::vector<std::string> Loose;
+    Files Found;
     walkTree(Folder, *FS, [&](StringRef Path, bool IsFolder) {
       if (IsFolder || !(isCudaSource(Path) || isHeader(Path)) ||
           !sys::fs::is_regular_file(Path))
@@ -142,7 +143,7 @@ private:
       } else if (isCudaSource(Path)) {
         Loose.push_back(File);
       } else if (Path.ends_with(".cuh") || mentionsKernel(File)) {
-        FoundHeaders.emplace(File, &*Build);
+        Found.emplace(File, &*Build);
       }
       return true;
     });
@@ -155,8 +156,9 @@ private:
       Sources.emplace(File, &*Own);
     }
     // A folder of headers alone is linted as if each had been named.
-    if (none_of(Sources, [&](auto &S) { return isWithin(S.first, Folder); }))
-      Headers.merge(FoundHeaders);
+    bool HasSources =
+        any_of(Sources, [&](auto &S) { return isWithin(S.first, Folder); });
+    (HasSources ? FoundHeaders : Headers).merge(Found);
     return Error::success();
   }
 
