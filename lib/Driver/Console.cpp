@@ -18,7 +18,10 @@ void printError(const Twine &Message) {
 }
 
 void printNotice(const Twine &Message) {
+  // In one write, as workers may speak at once.
+  errs().SetBuffered();
   WithColor::note(errs(), "warplint") << printable(Message.str()) << '\n';
+  errs().SetUnbuffered();
 }
 
 void printTroubles(const RunResult &Run) {

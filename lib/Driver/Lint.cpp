@@ -9,8 +9,9 @@
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "clang/AST/ASTContext.h"
-#include "llvm/Support/Chrono.h"
 #include "llvm/Support/FormatVariadic.h"
+
+#include <chrono>
 
 using namespace llvm;
 
@@ -37,8 +38,9 @@ public:
     while (!Result)
       parseOnce();
     if (Given.PrintTimes)
-      printNotice(formatv("{0}: {1:ms} to parse, {2:ms} to analyse", Work.File,
-                          Clock::now() - Began - Analysing, Analysing));
+      printNotice(formatv("{0}: {1:f1} ms to parse, {2:f1} ms to analyse",
+                          Work.File, (Clock::now() - Began - Analysing).count(),
+                          Analysing.count()));
     Result->File = Work.File;
     append_range(Result->Notices, Flags.Notices);
     if (Work.Toolkit.empty())
@@ -159,7 +161,7 @@ private:
   std::optional<Precompiled> Prefix;
   std::set<std::string> Sought;
   std::optional<FileResult> Result;
-  Clock::duration Analysing{};
+  std::chrono::duration<double, std::milli> Analysing{};
 };
 
 } // namespace

@@ -8,33 +8,50 @@ speed.py project BUILD FILE    a whole database: cold, after editing FILE, uncha
 """
 import argparse
 import collections
+import concurrent.futures
 import json
 import os
 import pathlib
+import re
 import shlex
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
-Cost = collections.namedtuple("Cost", "seconds megabytes status")
+Cost = collections.namedtuple("Cost", "seconds megabytes status messages")
 
 
 def run(command, cwd=None):
-    """User and system time, and the peak memory of one process, children included."""
-    child = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, child.returncode)
+    """The time on the clock, and the peak memory of one process, children included."""
+    began = time.perf_counter()
+    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
+        messages = child.stderr.read().decode(errors="replace")
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024, child.returncode, messages)
 
 
 def lint(*arguments, cwd=None):
-    cost = run([options.build / "bin/warplint", "--arch=sm_90", *arguments], cwd)
+    cost = run([options.build / "bin/warplint", "--arch=sm_90", "--print-times", *arguments], cwd)
     if cost.status not in (0, 1):
-        sys.exit(f"warplint could not analyse {arguments}")
+        sys.exit(f"warplint could not analyse {arguments}:\n{cost.messages}")
     return cost
+
+
+def analysis_seconds(cost):
+    """For each file of a run."""
+    return {path: float(ms) / 1000 for path, ms in
+            re.findall(r"note: (.*): [\d.]+ ms to parse, ([\d.]+) ms to analyse", cost.messages)}
+
+
+def describe_analysis(pairs):
+    """Each pair is the seconds of a file's analysis, and of Clang's parse."""
+    share = statistics.median(ours / clang for ours, clang in pairs)
+    return f"the analysis alone: {share:.1%} of Clang's parse at the median, at most {max(pairs)[0]:.2f} s"
 
 
 def clang_flags():
@@ -63,11 +80,31 @@ def generate(path, kernels, statements):
     return path
 
 
+def record(path, source):
+    """A recording such as the kernels of `source` would give: each array access has counters."""
+    kernels = []
+    for number, line in enumerate(source.read_text().splitlines(), 1):
+        if name := re.match(r"__global__ void (\w+)", line):
+            instructions = []
+            kernels.append({"name": name[1], "symbol": f"_Z{len(name[1])}{name[1]}PfPKf", "at": [0, number],
+                            "device": 0, "block": [32, 32, 1], "grid": [256, 1, 1], "registers": 16, "launches": 1,
+                            "line_samples": [{"launches": 1, "instructions": instructions}]})
+        for access, op, unit, actual, ideal in (
+                ("b[i +", "load", "sectors", 4, 4), ("tile[y][x]", "store", "wavefronts", 1, 1),
+                ("tile[x][y]", "load", "wavefronts", 32, 1), ("a[i]", "store", "sectors", 4, 4)):
+            if access in line:
+                instructions.append({"at": [[0, number]], "op": op, "executed": 1, "threads": 32, "active": 32,
+                                     "requests": 1, unit: actual, f"ideal_{unit}": ideal})
+    stamp = source.stat()
+    path.write_text(json.dumps({
+        "format": "warplint-recording", "version": 1, "complete": True, "kernels": kernels,
+        "devices": [{"name": "generated", "arch": 90}],
+        "sources": [{"path": str(source), "size": stamp.st_size, "modified": int(stamp.st_mtime)}]}))
+
+
 def interfaces(scratch):
     tools = options.build / "bin"
     known, recording = scratch / "baseline.json", scratch / "recording.json"
-    recording.write_text(json.dumps({"format": "warplint-recording", "version": 1, "complete": True,
-                                     "devices": [], "sources": [], "kernels": []}))
     source = scratch / "k.cu"
     (scratch / "compile_flags.txt").write_text("\n".join(clang_flags()))
 
@@ -94,7 +131,7 @@ def interfaces(scratch):
         for kernels in (1, 100):
             costs = []
             for _ in range(options.repeat):
-                generate(source, kernels, 4)
+                record(recording, generate(source, kernels, 4))
                 if name == "--baseline":
                     timed["--write-baseline"]()
                 costs.append(action().seconds)
@@ -120,7 +157,7 @@ def scaling(scratch):
 
 def files(scratch):
     listing = pathlib.Path(options.paths[0])
-    speeds, memories = [], []
+    speeds, memories, analyses = [], [], []
     for program in json.loads(listing.read_text()):
         folder = listing.parent / program["dir"]
         for source in program["sources"]:
@@ -131,10 +168,12 @@ def files(scratch):
             clang = baseline(source, program["flags"], folder)
             speeds.append(clang.seconds / ours.seconds)
             memories.append(ours.megabytes / clang.megabytes)
+            analyses.append((sum(analysis_seconds(ours).values()), clang.seconds))
             print(f"{folder / source}: {ours.seconds:.3f} s, Clang {clang.seconds:.3f} s", file=sys.stderr)
     low, median, high = statistics.quantiles(speeds)
     print(f"{len(speeds)} files: {median:.1f}x faster (quartiles {low:.1f} and {high:.1f}, worst {min(speeds):.1f}); "
           f"memory {statistics.median(memories):.2f}x, at most {max(memories):.2f}x")
+    print(describe_analysis(analyses))
 
 
 def project(scratch):
@@ -147,14 +186,20 @@ def project(scratch):
         costs["one file edited"] = lint("-p", build)
     finally:
         shutil.copy2(original, edited)
-    parses = []
-    for entry in json.loads((build / "compile_commands.json").read_text()):
-        if entry["file"].endswith(".cu"):
-            words = entry.get("arguments") or shlex.split(entry["command"])
-            flags = [word for word in words if word.startswith(("-D", "-I", "-std="))]
-            parses.append(baseline(entry["file"], flags, entry["directory"]))
-    total = sum(parse.seconds for parse in parses)
-    print(f"Clang, {len(parses)} files: {total:.1f} s, {max(p.megabytes for p in parses):.0f} MiB")
+
+    def parse(entry):
+        words = entry.get("arguments") or shlex.split(entry["command"])
+        flags = [word for word in words if word.startswith(("-D", "-I", "-std="))]
+        return entry["file"], baseline(entry["file"], flags, entry["directory"])
+
+    entries = json.loads((build / "compile_commands.json").read_text())
+    began = time.perf_counter()
+    with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        parses = dict(pool.map(parse, (entry for entry in entries if entry["file"].endswith(".cu"))))
+    total = time.perf_counter() - began
+    print(f"Clang, {len(parses)} files: {total:.1f} s, {max(p.megabytes for p in parses.values()):.0f} MiB")
+    print(describe_analysis([(seconds, parses[path].seconds) for path, seconds in
+                             analysis_seconds(costs["empty cache"]).items() if path in parses]))
     for name, cost in costs.items():
         print(f"{name}: {cost.seconds:.2f} s, {total / cost.seconds:.1f}x faster, {cost.megabytes:.0f} MiB")
 
