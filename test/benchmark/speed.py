@@ -98,7 +98,7 @@ def record(path, source):
     stamp = source.stat()
     path.write_text(json.dumps({
         "format": "warplint-recording", "version": 1, "complete": True, "kernels": kernels,
-        "devices": [{"name": "generated", "arch": 90}],
+        "devices": [{"name": "generated", "arch": 90, "multiprocessors": 1, "warps_per_multiprocessor": 64}],
         "sources": [{"path": str(source), "size": stamp.st_size, "modified": int(stamp.st_mtime)}]}))
 
 
