@@ -38,9 +38,10 @@ public:
     while (!Result)
       parseOnce();
     if (Given.PrintTimes)
-      printNotice(formatv("{0}: {1:f1} ms to parse, {2:f1} ms to analyse",
-                          Work.File, (Clock::now() - Began - Analysing).count(),
-                          Analysing.count()));
+      printNotice(
+          formatv("{0}: {1:f1} ms to parse, {2:f1} ms to analyse", Work.File,
+                  (Milliseconds(Clock::now() - Began) - Analysing).count(),
+                  Analysing.count()));
     Result->File = Work.File;
     append_range(Result->Notices, Flags.Notices);
     if (Work.Toolkit.empty())
@@ -53,6 +54,7 @@ public:
 
 private:
   using Clock = std::chrono::steady_clock;
+  using Milliseconds = std::chrono::duration<double, std::milli>;
 
   FileResult failure(std::string Reason) const {
     return {Work.File, FileStatus::Failed, std::move(Reason)};
@@ -161,7 +163,7 @@ private:
   std::optional<Precompiled> Prefix;
   std::set<std::string> Sought;
   std::optional<FileResult> Result;
-  std::chrono::duration<double, std::milli> Analysing{};
+  Milliseconds Analysing{};
 };
 
 } // namespace
