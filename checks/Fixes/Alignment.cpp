@@ -27,7 +27,7 @@ bool proposeAlignment(Analysis &A, const Profile &P, uint32_t Site,
   if (Log2 <= L.AlignLog2 || !Keyword || Record->getInnerLocStart().isMacroID())
     return false;
 
-  std::optional<Profile> After =
+  const Profile *After =
       A.tryChange(P, P.Start, {.Aligned = Record, .AlignLog2 = Log2});
   if (!After)
     return false;

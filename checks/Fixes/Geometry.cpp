@@ -160,18 +160,19 @@ public:
         continue;
       double Cost = 0;
       for (const Profile &P : K.Profiles) {
-        std::optional<Profile> After = A.tryChange(
-            P, relaunched(P.Start, Swap, Block), {.SwapAxes = Swap});
-        if (!After)
+        const Profile *Run = A.tryChange(P, relaunched(P.Start, Swap, Block),
+                                         {.SwapAxes = Swap});
+        if (!Run)
           return std::nullopt;
+        Profile After = *Run;
         // The threads that a rounded-up grid adds do nothing.
         for (World W : AllWorlds)
-          After->Busy[unsigned(W)] =
-              threadsOf(P.Start.in(W)) / threadsOf(After->Start.in(W));
-        if (!nothingWorse(P, *After))
+          After.Busy[unsigned(W)] =
+              threadsOf(P.Start.in(W)) / threadsOf(After.Start.in(W));
+        if (!nothingWorse(P, After))
           break;
-        Cost += costOf(*After);
-        Tried.Outcomes.emplace(&P, std::move(*After));
+        Cost += costOf(After);
+        Tried.Outcomes.emplace(&P, std::move(After));
       }
       if (Tried.Outcomes.size() == K.Profiles.size() && Cost < Least) {
         Least = 0.9 * Cost;
@@ -282,18 +283,15 @@ const Geometry *bestGeometry(Analysis &A, const Kernel &K) {
 }
 
 bool swapCoalesces(Analysis &A, const Profile &P, uint32_t Site) {
-  auto [It, New] =
-      A.shared<std::map<const Profile *, std::optional<Profile>>>().try_emplace(
-          &P);
-  if (New && (P.AxesRead & 2)) {
-    Launch Wide = P.Start;
-    for (Configuration &C : Wide.Worlds) {
-      C.Grid = swapped(C.Grid, true);
-      C.Block = C.Block[1] > C.Block[0] ? swapped(C.Block, true) : C.Block;
-    }
-    It->second = A.tryChange(P, Wide, {.SwapAxes = true});
+  if (!(P.AxesRead & 2))
+    return false;
+  Launch Wide = P.Start;
+  for (Configuration &C : Wide.Worlds) {
+    C.Grid = swapped(C.Grid, true);
+    C.Block = C.Block[1] > C.Block[0] ? swapped(C.Block, true) : C.Block;
   }
-  return It->second && keepsLanesTogether(*It->second, Site);
+  const Profile *After = A.tryChange(P, Wide, {.SwapAxes = true});
+  return After && keepsLanesTogether(*After, Site);
 }
 
 } // namespace warplint

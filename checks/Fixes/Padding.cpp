@@ -11,8 +11,6 @@
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
 
-#include "clang/Basic/SourceManager.h"
-
 using namespace clang;
 
 namespace warplint {
@@ -192,7 +190,7 @@ SharedLayoutSearch::search(Analysis &A, const VarDecl *Array) {
       // Casts of the variables after it may rely on where they happen to lie.
       if (Added % 16 && U.Declared > Own)
         break;
-      std::optional<Profile> After = A.tryChange(
+      const Profile *After = A.tryChange(
           *U.Run, U.Run->Start, {.Rearranged = U.Instance, .Padding = By});
       if (!After || After->OverrunsRow)
         return std::nullopt;
@@ -204,7 +202,7 @@ SharedLayoutSearch::search(Analysis &A, const VarDecl *Array) {
             isInArray(*After, Key.first, U.Instance) &&
             !(T->Spread & unknown::Erratic))
           Clean &= T->Actual < 1.01 * std::max(T->Ideal, T->Passes);
-      Tried.Outcomes.emplace(U.Run, std::move(*After));
+      Tried.Outcomes.emplace(U.Run, After);
     }
     if (Tried.Outcomes.size() < Users.size() || Cost > 0.95 * Least)
       continue;
@@ -245,10 +243,10 @@ bool SharedLayoutSearch::propose(Analysis &A, const Profile &P, uint32_t Site,
   if (New)
     It->second = search(A, Array);
   if (const std::optional<Padding> &Padded = It->second;
-      Padded && gains(P, Padded->Outcomes.at(&P), Site)) {
+      Padded && gains(P, *Padded->Outcomes.at(&P), Site)) {
     D.Proposal = Padded->Change;
     D.note(Padded->Declared, D.Proposal->Description);
-    D.note("after that it takes " + Predict(Padded->Outcomes.at(&P)));
+    D.note("after that it takes " + Predict(*Padded->Outcomes.at(&P)));
     return true;
   }
 
@@ -256,7 +254,7 @@ bool SharedLayoutSearch::propose(Analysis &A, const Profile &P, uint32_t Site,
   // A padding by habit may be the very cause.
   if (int Spare = Shape.Length % 8;
       Shape.Rank > 1 && Shape.Length > 8 && Spare && Spare <= 2)
-    if (std::optional<Profile> After =
+    if (const Profile *After =
             A.tryChange(P, P.Start, {.Rearranged = Array, .Padding = -Spare});
         After && !After->OverrunsRow && nothingWorse(P, *After) &&
         gains(P, *After, Site)) {
@@ -273,7 +271,7 @@ bool SharedLayoutSearch::propose(Analysis &A, const Profile &P, uint32_t Site,
   if (!std::has_single_bit(uint64_t(RowBytes)) || RowBytes <= Unit ||
       worstTally(P, Site)->StridesDouble)
     return false;
-  std::optional<Profile> After = A.tryChange(
+  const Profile *After = A.tryChange(
       P, P.Start,
       {.Rearranged = Array, .SwizzleRow = RowBytes, .SwizzleUnit = Unit});
   if (!After || !nothingWorse(P, *After) || !gains(P, *After, Site))

@@ -156,15 +156,19 @@ const std::deque<Kernel> &Analysis::kernels() {
   return *Kernels;
 }
 
-std::optional<Profile> Analysis::tryChange(const Profile &Before,
-                                           const Launch &L,
-                                           const Overrides &Changes) {
+const Profile *Analysis::tryChange(const Profile &Before, const Launch &L,
+                                   const Overrides &Changes) {
+  for (const auto &[Tried, After] :
+       llvm::make_second_range(llvm::make_range(Trials.equal_range(&Before))))
+    if (Tried == Changes && After.Start.Worlds == L.Worlds)
+      return &After;
   if (TrialSteps > MaxTrialSteps)
-    return std::nullopt;
+    return nullptr;
   Profile After = profileLaunch(*Facts, *Before.Names, L, Changes,
                                 Before.Allowance, Wanted.Level);
   TrialSteps += After.Steps;
-  return After;
+  return &Trials.emplace(&Before, std::pair(Changes, std::move(After)))
+              ->second.second;
 }
 
 } // namespace warplint

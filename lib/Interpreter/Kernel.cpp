@@ -36,7 +36,7 @@ const Trace &Interpreter::runWarp(const Launch &L, World W,
   Unknowns GridUnknown = unknown::RunTime;
   if (C.GridAssumed) {
     GridUnknown |= Legend::bitOf(Names.Symbols.number(
-        {&Builtins, 0}, [] { return std::string("gridDim"); }));
+        {&Names.Symbols, 0}, [] { return std::string("gridDim"); }));
     Out.Sizes |= GridUnknown;
   }
 

@@ -64,6 +64,7 @@ struct Overrides {
   bool SwapAxes = false;
   /// Only the arms that the world takes are run, even out of the kernel.
   bool Literal = false;
+  bool operator==(const Overrides &) const = default;
 };
 
 } // namespace warplint
