@@ -1,5 +1,7 @@
 #include "Frontend/Skipping.h"
 
+#include "Interpreter/Callees.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
@@ -29,7 +31,7 @@ bool maySkipBody(const Decl *D) {
     return false;
   StringRef Library = outermostNamespace(F);
   if (Library == "cub" || Library == "nvcuda" ||
-      Library == "cooperative_groups")
+      Library == "cooperative_groups" || isThrustAlgorithm(F))
     return true;
   if (!F->isTemplated()) {
     const auto *Method = dyn_cast<CXXMethodDecl>(F);

@@ -60,10 +60,17 @@ Treatment intrinsicNamed(StringRef Name) {
   return Opaque;
 }
 
+bool isThrustAlgorithm(const FunctionDecl *F) {
+  // A policy and a range. The forms without a policy pass one on at once.
+  return F->getNumParams() >= 3 && !isa<CXXMethodDecl>(F) &&
+         isInNamespace(F, "thrust");
+}
+
 /// Whether a library function may compute an index or an address. Its other
 /// functions do arithmetic on data, or are tuned already.
 static bool isStructural(const FunctionDecl *F) {
-  if (isInNamespace(F, "cub") || isInNamespace(F, "nvcuda"))
+  if (isInNamespace(F, "cub") || isInNamespace(F, "nvcuda") ||
+      isThrustAlgorithm(F))
     return false;
   return F->isConstexpr() || (F->isTemplateInstantiation() &&
                               (isa<CXXConstructorDecl>(F) ||

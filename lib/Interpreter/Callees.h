@@ -55,6 +55,9 @@ struct Callee {
   bool BodySkipped = false; ///< It would be Run, had the parser read it.
 };
 
+/// Such as thrust::copy_if. It may return a pointer, yet is no accessor.
+bool isThrustAlgorithm(const clang::FunctionDecl *F);
+
 Callee classify(const clang::FunctionDecl *F);
 /// The intrinsic of this name, or Opaque.
 Treatment intrinsicNamed(llvm::StringRef Name);

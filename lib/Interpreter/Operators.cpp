@@ -68,6 +68,13 @@ static QualType pointee(QualType T) {
   return T->isPointerType() ? T->getPointeeType() : QualType();
 }
 
+/// Whether the distance between two pointers means anything. The stand-ins of
+/// two that come from unknown calls may lie either way round.
+static bool areRelated(const Value &End, const Value &Begin) {
+  return End.Region == Begin.Region &&
+         (End.Region || !(Begin.DependsOn & unknown::Named & ~End.DependsOn));
+}
+
 Value Interpreter::operate(BinaryOp Op, const Value &A, const Value &B,
                            ScalarType Type) {
   if (A.Real != B.Real || A.Real != Type.Real) // Only in a template.
@@ -141,7 +148,7 @@ Value Interpreter::arithmetic(BinaryOperatorKind Op, const Value &A,
   }
   QualType ElementA = pointee(TypeA), ElementB = pointee(TypeB);
   if (!ElementA.isNull() && !ElementB.isNull())
-    return A.Region != B.Region
+    return !areRelated(A, B)
                ? derivedValue(combine(A, B), AddressType, Statement)
                : Math.binary(BinaryOp::Div,
                              Math.binary(BinaryOp::Sub, A, B, AddressType),

@@ -1,0 +1,18 @@
+// The distance between two unknown pointers is a size like any other, and so
+// makes a grid of a few blocks, whichever pointer came first.
+// RUN: %exits 1 %warplint --format=json %s -- | FileCheck %s
+// CHECK-COUNT-2: "cost": {{[1-9][0-9]{3},}}
+int *find(), *compact(int *, int);
+
+__global__ void before(float *a) { a[threadIdx.x * 32] = 0; }
+__global__ void after(float *a) { a[threadIdx.x * 32] = 0; }
+__global__ void exact(float *a) { a[threadIdx.x * 32] = 0; }
+
+void run(float *a) {
+  int *one = find(), *other = compact(one, 0);
+  before<<<size_t(one - other) / 256, 256>>>(a);
+  after<<<size_t(other - one) / 256, 256>>>(a);
+  // A known distance stays: 64 warps waste 28 sectors each, at 4 cycles.
+  // CHECK: "cost": 7168,
+  exact<<<32, (one + 64) - one>>>(a);
+}
