@@ -30,6 +30,8 @@ target_link_options(warplintLenientClang INTERFACE
   LINKER:--wrap=_ZN5clang4Sema13CheckOverloadEPNS_5ScopeEPNS_12FunctionDeclERKNS_12LookupResultERPNS_9NamedDeclEb
   LINKER:--wrap=_ZN5clang8SemaCUDA23checkAllowedInitializerEPNS_7VarDeclE
   LINKER:--wrap=_ZN5clang8SemaCUDA9CheckCallENS_14SourceLocationEPNS_12FunctionDeclE
+  LINKER:--wrap=_ZN5clang4Sema21CreateOverloadedBinOpENS_14SourceLocationENS_18BinaryOperatorKindERKNS_17UnresolvedSetImplEPNS_4ExprES7_bbPNS_12FunctionDeclE
+  LINKER:--wrap=_ZN5clang6Parser22isTemplateArgumentListEj
   LINKER:--gc-sections LINKER:--as-needed -no-pie)
 file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a
                    ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)

@@ -5,6 +5,7 @@
 #include "Support/WatchedFile.h"
 
 #include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -19,6 +20,7 @@ bool isHarmlessError(unsigned ID) {
       err_asm_invalid_escape,           // "%laneid" for "%%laneid"
       err_requires_positive_value,      // #pragma unroll -1
       err_asm_invalid_input_constraint, // "C", a compile-time string
+      err_missing_dependent_template_keyword,
       err_pragma_loop_precedes_nonloop,
       err_goto_into_protected_scope,
       err_switch_into_protected_scope,

@@ -3,6 +3,7 @@
 // place of Clang's. That needs Clang's static libraries. Each has a test in
 // test/dialect.
 #include "clang/Basic/SourceManager.h"
+#include "clang/Parse/Parser.h"
 #include "clang/Sema/Lookup.h"
 #include "clang/Sema/SemaCUDA.h"
 
@@ -16,6 +17,11 @@ using clang::SemaCUDA;
 #define WARPLINT_OVERLOAD                                                      \
   "_ZN5clang4Sema13CheckOverloadEPNS_5ScopeEPNS_12FunctionDeclERKNS_"          \
   "12LookupResultERPNS_9NamedDeclEb"
+#define WARPLINT_OPERATOR                                                      \
+  "_ZN5clang4Sema21CreateOverloadedBinOpENS_14SourceLocationENS_"              \
+  "18BinaryOperatorKindERKNS_17UnresolvedSetImplEPNS_4ExprES7_bbPNS_"          \
+  "12FunctionDeclE"
+#define WARPLINT_ARGUMENTS "_ZN5clang6Parser22isTemplateArgumentListEj"
 
 namespace warplint {
 
@@ -81,6 +87,59 @@ clang::OverloadKind checkOverload(clang::Sema *Self, clang::Scope *In,
         shareSide<clang::CUDADeviceAttr>(Old, New);
       }
   return clangsOverload(Self, In, New, Earlier, Match, IsUsing);
+}
+
+/// `pair = {x, y}` assigns a half2. To Clang it may as well be a __half2_raw.
+using BinaryOperation = clang::ExprResult(clang::Sema *, clang::SourceLocation,
+                                          clang::BinaryOperatorKind,
+                                          const clang::UnresolvedSetImpl &,
+                                          clang::Expr *, clang::Expr *, bool,
+                                          bool, FunctionDecl *);
+BinaryOperation clangsOperation WARPLINT_REAL(WARPLINT_OPERATOR);
+BinaryOperation createOperation WARPLINT_WRAP(WARPLINT_OPERATOR);
+clang::ExprResult createOperation(clang::Sema *Self, clang::SourceLocation At,
+                                  clang::BinaryOperatorKind Op,
+                                  const clang::UnresolvedSetImpl &Candidates,
+                                  clang::Expr *Left, clang::Expr *Right,
+                                  bool ByArguments, bool Rewrites,
+                                  FunctionDecl *Defaulted) {
+  if (Op == clang::BO_Assign && llvm::isa<clang::InitListExpr>(Right))
+    if (const clang::RecordDecl *Class = Left->getType()->getAsRecordDecl();
+        Class &&
+        llvm::is_contained({"__half2", "__nv_bfloat162"}, Class->getName())) {
+      clang::ExprResult Pair = Self->BuildCXXTypeConstructExpr(
+          Self->Context.getTrivialTypeSourceInfo(
+              Left->getType().getUnqualifiedType(), Right->getBeginLoc()),
+          Right->getBeginLoc(), Right, Right->getEndLoc(),
+          /*ListInitialization=*/true);
+      if (Pair.isInvalid())
+        return Pair;
+      Right = Pair.get();
+    }
+  return clangsOperation(Self, At, Op, Candidates, Left, Right, ByArguments,
+                         Rewrites, Defaulted);
+}
+
+/// `T::f<N>(x)` needs no `template`, since nobody means it as two comparisons.
+/// With a comma among the arguments, somebody might.
+enum class Tentative { True }; // Parser::TPResult is private.
+Tentative clangsArgumentList(clang::Parser *, unsigned)
+    WARPLINT_REAL(WARPLINT_ARGUMENTS);
+Tentative isArgumentList(clang::Parser *, unsigned)
+    WARPLINT_WRAP(WARPLINT_ARGUMENTS);
+Tentative isArgumentList(clang::Parser *Self, unsigned Next) {
+  using namespace clang::tok;
+  auto Peek = [&](unsigned N) {
+    return N ? Self->getPreprocessor().LookAhead(N - 1) : Self->getCurToken();
+  };
+  if (unsigned N = Next; Peek(N).is(less)) {
+    while (Peek(++N).isOneOf(identifier, numeric_constant, coloncolon, kw_true,
+                             kw_false, plus, minus, star, slash))
+      ;
+    if (Peek(N).is(greater) && Peek(N + 1).is(l_paren))
+      return Tentative::True;
+  }
+  return clangsArgumentList(Self, Next);
 }
 
 } // namespace warplint
