@@ -1,8 +1,11 @@
-// The function bodies that the parser may pass over.
+// The work on library code that the parser may pass over.
 #ifndef WARPLINT_FRONTEND_SKIPPING_H
 #define WARPLINT_FRONTEND_SKIPPING_H
 
+#include <memory>
+
 namespace clang {
+class ASTConsumer;
 class Decl;
 } // namespace clang
 
@@ -11,6 +14,12 @@ namespace warplint {
 /// Whether \p D is a library function that the analysis is not expected to
 /// enter. If it does after all, it says so in CheckedFile::SkippedBodies.
 bool maySkipBody(const clang::Decl *D);
+
+/// At the end of each file, Clang loads thousands of functions from its
+/// precompiled header, to see if they are unused or reach a deferred error.
+/// This keeps the libraries' off those lists, in the header of \p Writer.
+std::unique_ptr<clang::ASTConsumer>
+skippingLibraryReview(std::unique_ptr<clang::ASTConsumer> Writer);
 
 } // namespace warplint
 

@@ -1,6 +1,6 @@
 // The distance between two unknown pointers is a size like any other, and so
 // makes a grid of a few blocks, whichever pointer came first.
-// RUN: %exits 1 %warplint --format=json %s -- | FileCheck %s
+// RUN: %exits 1 %warplint --format=json %s -- | FileCheck %s --implicit-check-not='"check": "cuda-block-size"'
 // CHECK-COUNT-2: "cost": {{[1-9][0-9]{3},}}
 int *find(), *compact(int *, int);
 
@@ -15,4 +15,13 @@ void run(float *a) {
   // A known distance stays: 64 warps waste 28 sectors each, at 4 cycles.
   // CHECK: "cost": 7168,
   exact<<<32, (one + 64) - one>>>(a);
+}
+
+// Nor are two unknown handles' pointers one and the same, with no threads between.
+struct Handle { float *data; };
+Handle allocate(), search(Handle);
+__global__ void plain(float *a) { a[threadIdx.x] = 0; }
+void between() {
+  Handle first = allocate(), last = search(first);
+  plain<<<1, last.data - first.data>>>(first.data);
 }
