@@ -16,7 +16,6 @@ add_library(warplintFrontend STATIC
   Precompiled.cpp
   ProjectTree.cpp
   RawTokens.cpp
-  Settling.cpp
   Skipping.cpp)
 target_link_libraries(warplintFrontend
   PUBLIC warplintAnalysis warplintCache warplintCommands

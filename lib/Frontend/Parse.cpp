@@ -1,6 +1,5 @@
 #include "Frontend/Parse.h"
 
-#include "Frontend/Settling.h"
 #include "Frontend/Skipping.h"
 
 #include "clang/Basic/DiagnosticLex.h"
@@ -81,7 +80,8 @@ void run(const ParseRequest &Request, ParseLog &Log, TranslationUnitKind Kind,
   Frontend.SkipFunctionBodies = Request.SkipsBodies;
   Frontend.DisableFree = false;
   Invocation->getLangOpts().CompilingPCH = Kind == TU_Prefix;
-  Invocation->getLangOpts().PCHInstantiateTemplates = Kind == TU_Prefix;
+  // Templates wait for the end of each file, which may overload what they call.
+  Invocation->getLangOpts().PCHInstantiateTemplates = false;
   PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
   Preprocessing.ImplicitPCHInclude = Request.Precompiled;
   Preprocessing.DisablePCHOrModuleValidation =
@@ -165,7 +165,7 @@ std::string precompile(const ParseRequest &Request, const std::string &Header,
   llvm::append_values(WithHeader.Command, "-include", Header);
   auto Buffer = std::make_shared<PCHBuffer>();
   run(WithHeader, Log, TU_Prefix, [&](CompilerInstance &Compiler) {
-    return settlingLibraries(
+    return skippingLibraryReview(
         std::make_unique<Precompiler>(Compiler, Buffer, Header));
   });
   if (!Buffer->IsComplete || !Log.isClean())

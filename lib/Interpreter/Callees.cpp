@@ -60,17 +60,22 @@ Treatment intrinsicNamed(StringRef Name) {
   return Opaque;
 }
 
-bool isThrustAlgorithm(const FunctionDecl *F) {
+bool isAlgorithmOrContainer(const FunctionDecl *F) {
+  bool InThrust = isInNamespace(F, "thrust");
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(F))
+    return (InThrust || isInNamespace(F, "std")) &&
+           !Method->getParent()
+                ->lookup(&F->getASTContext().Idents.get("allocator_type"))
+                .empty();
   // A policy and a range. The forms without a policy pass one on at once.
-  return F->getNumParams() >= 3 && !isa<CXXMethodDecl>(F) &&
-         isInNamespace(F, "thrust");
+  return InThrust && F->getNumParams() >= 3;
 }
 
 /// Whether a library function may compute an index or an address. Its other
 /// functions do arithmetic on data, or are tuned already.
 static bool isStructural(const FunctionDecl *F) {
   if (isInNamespace(F, "cub") || isInNamespace(F, "nvcuda") ||
-      isThrustAlgorithm(F))
+      isAlgorithmOrContainer(F))
     return false;
   return F->isConstexpr() || (F->isTemplateInstantiation() &&
                               (isa<CXXConstructorDecl>(F) ||

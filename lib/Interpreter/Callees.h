@@ -55,8 +55,9 @@ struct Callee {
   bool BodySkipped = false; ///< It would be Run, had the parser read it.
 };
 
-/// Such as thrust::copy_if. It may return a pointer, yet is no accessor.
-bool isThrustAlgorithm(const clang::FunctionDecl *F);
+/// Such as thrust::copy_if, or a member of std::map. These may return an
+/// address, yet one that the analysis could not follow.
+bool isAlgorithmOrContainer(const clang::FunctionDecl *F);
 
 Callee classify(const clang::FunctionDecl *F);
 /// The intrinsic of this name, or Opaque.

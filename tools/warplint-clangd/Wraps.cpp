@@ -6,7 +6,6 @@
 #include "Frontend/Dialect.h"
 #include "Frontend/ErrorWatch.h"
 #include "Frontend/ProjectTree.h"
-#include "Frontend/Settling.h"
 #include "Frontend/Skipping.h"
 #include "Frontend/Toolkit.h"
 #include "Support/Files.h"
@@ -165,7 +164,7 @@ wrapPrepare(std::unique_ptr<CompilerInvocation> Invocation,
 }
 
 // 6. clangd skips the bodies of functions in headers, kernels and helpers too.
-// And at every edit it would repeat the work on libraries that Clang puts off.
+// And at every edit it would review the libraries' functions.
 
 namespace {
 class CudaPreamble : public PreambleCallbacks {
@@ -177,7 +176,7 @@ public:
   }
 
   void BeforeExecute(CompilerInstance &CI) override {
-    CI.setASTConsumer(settlingLibraries(CI.takeASTConsumer()));
+    CI.setASTConsumer(skippingLibraryReview(CI.takeASTConsumer()));
     Next.BeforeExecute(CI);
   }
 
