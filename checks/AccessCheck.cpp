@@ -15,6 +15,19 @@ AccessCheck::AccessCheck(StringRef Name, tidy::ClangTidyContext *Context,
     Limit.Extra = threshold("MinExtraSectors", 2);
 }
 
+/// What a lane moves in all the kernel's like accesses to the same array.
+static unsigned bytesTouched(const Waste &W) {
+  using Totals = std::map<std::pair<uint32_t, Operation>, unsigned>;
+  Totals &Bytes = W.Whole->shared<std::map<const Profile *, Totals>>()[W.Run];
+  if (Bytes.empty())
+    for (const auto &[Key, Worlds] : W.Run->Accesses) {
+      const SourceSite &Site = W.Run->Names->Sites[Key.first];
+      Bytes[{Site.Region, Site.Op}] +=
+          Worlds.voters().front().second->Worst.Bytes;
+    }
+  return Bytes[{W.source().Region, W.source().Op}];
+}
+
 /// The cycles lost to one needless sector or wavefront. A sector that the
 /// kernel's other requests use anyway mostly comes from the L1 cache.
 static double penalty(const Waste &W) {
@@ -22,12 +35,7 @@ static double penalty(const Waste &W) {
   if (W.region().Where == Space::Shared)
     return 1;
   std::optional<int64_t> Stride = W.laneStride();
-  unsigned Touched = 0;
-  for (const auto &[Key, Worlds] : W.Run->Accesses)
-    if (const SourceSite &Other = W.Run->Names->Sites[Key.first];
-        Other.Region == W.source().Region && Other.Op == W.source().Op)
-      Touched += Worlds.voters().front().second->Worst.Bytes;
-  if (Stride && *Stride <= SectorBytes && Touched >= *Stride)
+  if (Stride && *Stride <= SectorBytes && bytesTouched(W) >= *Stride)
     return FromCache;
   return W.tally().Advance.value_or(SectorBytes) < SectorBytes ? 1 : FromMemory;
 }

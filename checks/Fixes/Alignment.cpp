@@ -27,19 +27,17 @@ bool proposeAlignment(Analysis &A, const Profile &P, uint32_t Site,
   if (Log2 <= L.AlignLog2 || !Keyword || Record->getInnerLocStart().isMacroID())
     return false;
 
-  const Profile *After =
-      A.tryChange(P, P.Start, {.Aligned = Record, .AlignLog2 = Log2});
-  if (!After)
+  const Outcome *Tried =
+      outcomeOf(A, P, {.Aligned = Record, .AlignLog2 = Log2});
+  if (!Tried)
     return false;
   // Merging moves cost between the sites, so the array is judged as a whole.
-  auto InArray = [&](uint32_t Other) {
-    return P.Names->Sites[Other].Region == P.Names->Sites[Site].Region;
-  };
-  double Old = totalCost(P, World::Round, InArray) / P.warps();
-  double New = totalCost(*After, World::Round, InArray) / P.warps();
-  if (New > 0.8 * Old || !nothingWorse(P, *After) ||
-      (worstTally(*After, Site) && worstTally(*After, Site)->Worst.Bytes ==
-                                       worstTally(P, Site)->Worst.Bytes))
+  uint32_t Array = P.Names->Sites[Site].Region;
+  double Old = Tried->OldCosts.lookup(Array) / P.warps();
+  double New = Tried->NewCosts.lookup(Array) / P.warps();
+  const AccessTally *Then = worstTally(Tried->After, Site);
+  if (New > 0.8 * Old || !Tried->NothingWorse ||
+      (Then && Then->Worst.Bytes == worstTally(P, Site)->Worst.Bytes))
     return false;
 
   std::string Attribute = "alignas(" + figure(1 << Log2) + ")";
@@ -53,7 +51,7 @@ bool proposeAlignment(Analysis &A, const Profile &P, uint32_t Site,
   D.note(Record->getLocation(), D.Proposal->Description);
   D.note("after that a warp's accesses to " + quoted(D.Subject) + " take " +
          counted(New, "sector") + " in place of " + figure(Old));
-  if (const AccessTally *Then = worstTally(*After, Site))
+  if (Then)
     D.After = witnessOf(Then->Worst);
   return true;
 }

@@ -117,11 +117,7 @@ double costOf(const Profile &P) {
 
 class Search {
 public:
-  Search(Analysis &A, const Kernel &K) : A(A), K(K) {
-    for (const Launch &L : A.launches())
-      if (L.Kernel && asWritten(L.Kernel) == K.Definition)
-        Launches.push_back(&L);
-  }
+  Search(Analysis &A, const Kernel &K) : A(A), K(K), Launches(K.Launches) {}
 
   std::optional<Geometry> run() {
     if (Launches.empty() || llvm::any_of(Launches, [&](const Launch *L) {
@@ -160,19 +156,18 @@ public:
         continue;
       double Cost = 0;
       for (const Profile &P : K.Profiles) {
-        const Profile *Run = A.tryChange(P, relaunched(P.Start, Swap, Block),
-                                         {.SwapAxes = Swap});
-        if (!Run)
+        std::optional<Profile> After = A.tryChange(
+            P, relaunched(P.Start, Swap, Block), {.SwapAxes = Swap});
+        if (!After)
           return std::nullopt;
-        Profile After = *Run;
         // The threads that a rounded-up grid adds do nothing.
         for (World W : AllWorlds)
-          After.Busy[unsigned(W)] =
-              threadsOf(P.Start.in(W)) / threadsOf(After.Start.in(W));
-        if (!nothingWorse(P, After))
+          After->Busy[unsigned(W)] =
+              threadsOf(P.Start.in(W)) / threadsOf(After->Start.in(W));
+        if (!nothingWorse(P, *After))
           break;
-        Cost += costOf(After);
-        Tried.Outcomes.emplace(&P, std::move(After));
+        Cost += costOf(*After);
+        Tried.Outcomes.emplace(&P, std::move(*After));
       }
       if (Tried.Outcomes.size() == K.Profiles.size() && Cost < Least) {
         Least = 0.9 * Cost;
@@ -199,10 +194,9 @@ private:
     for (SourceLocation L : Known)
       Files.insert(Sources.getFileID(L));
     return llvm::all_of(Files, [&](FileID File) {
-      return llvm::all_of(spellings(K.Definition->getName(),
+      return llvm::all_of(spellings(A, K.Definition->getName(),
                                     {Sources.getLocForStartOfFile(File),
-                                     Sources.getLocForEndOfFile(File)},
-                                    A.ast()),
+                                     Sources.getLocForEndOfFile(File)}),
                           [&](SourceLocation L) { return Known.contains(L); });
     });
   }
@@ -257,7 +251,7 @@ private:
   Analysis &A;
   const Kernel &K;
   IndexUses Uses;
-  std::vector<const Launch *> Launches;
+  ArrayRef<const Launch *> Launches;
   Shape Old{};
 };
 
@@ -283,15 +277,9 @@ const Geometry *bestGeometry(Analysis &A, const Kernel &K) {
 }
 
 bool swapCoalesces(Analysis &A, const Profile &P, uint32_t Site) {
-  if (!(P.AxesRead & 2))
-    return false;
-  Launch Wide = P.Start;
-  for (Configuration &C : Wide.Worlds) {
-    C.Grid = swapped(C.Grid, true);
-    C.Block = C.Block[1] > C.Block[0] ? swapped(C.Block, true) : C.Block;
-  }
-  const Profile *After = A.tryChange(P, Wide, {.SwapAxes = true});
-  return After && keepsLanesTogether(*After, Site);
+  const Outcome *Tried =
+      P.AxesRead & 2 ? outcomeOf(A, P, {.SwapAxes = true}) : nullptr;
+  return Tried && keepsLanesTogether(Tried->After, Site);
 }
 
 } // namespace warplint

@@ -7,7 +7,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
-
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -79,14 +78,14 @@ unsigned gridWideComponents(const Stmt *S) {
 
 } // namespace
 
-IndexUses findIndexUses(const Analysis &A, const Kernel &K) {
+IndexUses findIndexUses(Analysis &A, const Kernel &K) {
   llvm::SetVector<const FunctionDecl *> Reached;
   for (const Legend &Names : K.Legends)
     Reached.insert_range(Names.Entered);
   // Helpers behind a branch that no warp took count as well.
   const SourceManager &Sources = A.ast().getSourceManager();
   std::map<SourceLocation, char> Axes;
-  llvm::DenseSet<SourceLocation> Components, Vectors;
+  llvm::DenseSet<SourceLocation> Components, Spelled, Vectors;
   unsigned GridWide = 0, Read = 0;
   bool KnowsWarps = false, Cooperates = false, Editable = true;
   Reached.insert(K.Definition);
@@ -104,6 +103,7 @@ IndexUses findIndexUses(const Analysis &A, const Kernel &K) {
           Property && Counted.insert(Property).second) {
         ++Read;
         Components.insert(Property->getBeginLoc());
+        Spelled.insert(Sources.getSpellingLoc(Property->getBeginLoc()));
         if (char Axis = componentOf(Property).Axis; Axis != 'z') {
           Axes[Property->getMemberLoc()] = Axis;
           Editable &= InKernel && Property->getMemberLoc().isFileID();
@@ -137,10 +137,8 @@ IndexUses findIndexUses(const Analysis &A, const Kernel &K) {
   IndexUses Uses;
   for (StringRef Vector : {"threadIdx", "blockIdx", "blockDim", "gridDim"})
     for (SourceLocation At :
-         spellings(Vector, K.Definition->getBody()->getSourceRange(), A.ast()))
-      if (llvm::none_of(Components, [&](SourceLocation L) {
-            return Sources.getSpellingLoc(L) == At;
-          }))
+         spellings(A, Vector, K.Definition->getBody()->getSourceRange()))
+      if (!Spelled.contains(At))
         return Uses; // Under an #if that is off.
   if (KnowsWarps || !llvm::all_of(Vectors, [&](SourceLocation L) {
         return Components.contains(L);

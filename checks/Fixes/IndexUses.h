@@ -15,7 +15,7 @@ struct IndexUses {
   bool ReadsY = false;
 };
 
-IndexUses findIndexUses(const Analysis &A, const Kernel &K);
+IndexUses findIndexUses(Analysis &A, const Kernel &K);
 
 } // namespace warplint
 

@@ -63,14 +63,13 @@ bool isPlainUse(const Expr *Element, const ParentMap &Parents) {
 
 /// Whether every mention of the array subscripts it down to an element. The
 /// text as written is searched too, for the arms that `if constexpr` drops.
-bool layoutIsPrivate(const VarDecl *Array, unsigned Rank) {
+bool layoutIsPrivate(Analysis &A, const VarDecl *Array, unsigned Rank) {
   const auto *Owner = dyn_cast<FunctionDecl>(Array->getDeclContext());
   if (!Owner)
     return false;
   bool Private = true;
-  const ASTContext &AST = Array->getASTContext();
   auto Spelling = [&](SourceLocation L) {
-    return AST.getSourceManager().getSpellingLoc(L);
+    return A.ast().getSourceManager().getSpellingLoc(L);
   };
   llvm::DenseSet<SourceLocation> Seen{Spelling(Array->getLocation())};
   for (const FunctionDecl *F : {Owner, asWritten(Owner)}) {
@@ -97,9 +96,8 @@ bool layoutIsPrivate(const VarDecl *Array, unsigned Rank) {
   }
   return Private &&
          llvm::all_of(
-             spellings(Array->getName(),
-                       {Array->getLocation(), Owner->getBody()->getEndLoc()},
-                       AST),
+             spellings(A, Array->getName(),
+                       {Array->getLocation(), Owner->getBody()->getEndLoc()}),
              [&](SourceLocation L) { return Seen.contains(L); });
 }
 
@@ -155,8 +153,9 @@ SharedLayoutSearch::search(Analysis &A, const VarDecl *Array) {
   std::vector<User> Users;
   for (auto [P, V] : Instances.lookup(Array->getLocation()))
     Users.push_back({P, V, rowsOf(A, V), staticSharedBytes(A, *P)});
-  if (!lengthen(Array, 1, A.ast()) || llvm::any_of(Users, [](const User &U) {
-        return U.Shape.Rank < 2 || !layoutIsPrivate(U.Instance, U.Shape.Rank);
+  if (!lengthen(Array, 1, A.ast()) || llvm::any_of(Users, [&](const User &U) {
+        return U.Shape.Rank < 2 ||
+               !layoutIsPrivate(A, U.Instance, U.Shape.Rank);
       }))
     return std::nullopt;
 
@@ -190,7 +189,7 @@ SharedLayoutSearch::search(Analysis &A, const VarDecl *Array) {
       // Casts of the variables after it may rely on where they happen to lie.
       if (Added % 16 && U.Declared > Own)
         break;
-      const Profile *After = A.tryChange(
+      std::optional<Profile> After = A.tryChange(
           *U.Run, U.Run->Start, {.Rearranged = U.Instance, .Padding = By});
       if (!After || After->OverrunsRow)
         return std::nullopt;
@@ -202,7 +201,7 @@ SharedLayoutSearch::search(Analysis &A, const VarDecl *Array) {
             isInArray(*After, Key.first, U.Instance) &&
             !(T->Spread & unknown::Erratic))
           Clean &= T->Actual < 1.01 * std::max(T->Ideal, T->Passes);
-      Tried.Outcomes.emplace(U.Run, After);
+      Tried.Outcomes.emplace(U.Run, std::move(*After));
     }
     if (Tried.Outcomes.size() < Users.size() || Cost > 0.95 * Least)
       continue;
@@ -243,24 +242,27 @@ bool SharedLayoutSearch::propose(Analysis &A, const Profile &P, uint32_t Site,
   if (New)
     It->second = search(A, Array);
   if (const std::optional<Padding> &Padded = It->second;
-      Padded && gains(P, *Padded->Outcomes.at(&P), Site)) {
+      Padded && gains(P, Padded->Outcomes.at(&P), Site)) {
     D.Proposal = Padded->Change;
     D.note(Padded->Declared, D.Proposal->Description);
-    D.note("after that it takes " + Predict(*Padded->Outcomes.at(&P)));
+    D.note("after that it takes " + Predict(Padded->Outcomes.at(&P)));
     return true;
   }
 
+  auto Helps = [&](const Outcome *Tried) {
+    return Tried && Tried->NothingWorse && gains(P, Tried->After, Site);
+  };
   Rows Shape = rowsOf(A, Array);
   // A padding by habit may be the very cause.
   if (int Spare = Shape.Length % 8;
       Shape.Rank > 1 && Shape.Length > 8 && Spare && Spare <= 2)
-    if (const Profile *After =
-            A.tryChange(P, P.Start, {.Rearranged = Array, .Padding = -Spare});
-        After && !After->OverrunsRow && nothingWorse(P, *After) &&
-        gains(P, *After, Site)) {
+    if (const Outcome *Tried =
+            outcomeOf(A, P, {.Rearranged = Array, .Padding = -Spare});
+        Helps(Tried) && !Tried->After.OverrunsRow) {
       D.note(Array->getLocation(),
              "with rows of " + figure(Shape.Length - Spare) +
-                 ", if the rest is only padding, it takes " + Predict(*After));
+                 ", if the rest is only padding, it takes " +
+                 Predict(Tried->After));
       return true;
     }
 
@@ -271,10 +273,9 @@ bool SharedLayoutSearch::propose(Analysis &A, const Profile &P, uint32_t Site,
   if (!std::has_single_bit(uint64_t(RowBytes)) || RowBytes <= Unit ||
       worstTally(P, Site)->StridesDouble)
     return false;
-  const Profile *After = A.tryChange(
-      P, P.Start,
-      {.Rearranged = Array, .SwizzleRow = RowBytes, .SwizzleUnit = Unit});
-  if (!After || !nothingWorse(P, *After) || !gains(P, *After, Site))
+  const Outcome *Tried = outcomeOf(
+      A, P, {.Rearranged = Array, .SwizzleRow = RowBytes, .SwizzleUnit = Unit});
+  if (!Helps(Tried))
     return false;
   std::string Period = std::to_string(std::min(RowBytes, LineBytes) / Unit);
   std::string Name = Array->getNameAsString();
@@ -286,7 +287,7 @@ bool SharedLayoutSearch::propose(Analysis &A, const Profile &P, uint32_t Site,
          (Unit == Shape.ElementBytes
               ? ""
               : " counted in " + figure(Unit) + "-byte units") +
-         ", and it takes " + Predict(*After));
+         ", and it takes " + Predict(Tried->After));
   return true;
 }
 

@@ -17,7 +17,7 @@ private:
   struct Padding {
     DraftFix Change;
     clang::SourceRange Declared;
-    std::map<const Profile *, const Profile *> Outcomes;
+    std::map<const Profile *, Profile> Outcomes;
   };
   std::optional<Padding> search(Analysis &A, const clang::VarDecl *Array);
   /// By the array's location, which all its instantiations share.

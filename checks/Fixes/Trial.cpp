@@ -1,27 +1,45 @@
 #include "checks/Fixes/Trial.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 
-#include "clang/Basic/SourceManager.h"
+#include <list>
 
 using namespace clang;
 
 namespace warplint {
 
-static std::map<uint32_t, double> costsBySite(const Profile &P, World W) {
+static auto accessesOf(const Profile &P, uint32_t Site) {
+  return llvm::make_range(P.Accesses.lower_bound({Site, 0}),
+                          P.Accesses.lower_bound({Site + 1, 0}));
+}
+
+static std::map<uint32_t, double> costsBySite(const Profile &P, World W,
+                                              const auto &Accesses) {
   std::map<uint32_t, double> Costs;
-  for (const auto &[Key, Worlds] : P.Accesses)
+  for (const auto &[Key, Worlds] : Accesses)
     for (auto [Voter, T] : Worlds.voters())
       if (Voter == W)
         Costs[Key.first] += T->Actual * P.warps(W);
   return Costs;
 }
 
+static double costOf(const Profile &P, World W, uint32_t Site) {
+  return costsBySite(P, W, accessesOf(P, Site))[Site];
+}
+
+static llvm::DenseMap<uint32_t, double> costsByRegion(const Profile &P) {
+  llvm::DenseMap<uint32_t, double> Costs;
+  for (auto [Site, Cost] : costsBySite(P, World::Round, P.Accesses))
+    Costs[P.Names->Sites[Site].Region] += Cost;
+  return Costs;
+}
+
 double totalCost(const Profile &P, World W,
                  llvm::function_ref<bool(uint32_t)> Counts) {
   double Total = 0;
-  for (auto [Site, Cost] : costsBySite(P, W))
+  for (auto [Site, Cost] : costsBySite(P, W, P.Accesses))
     Total += Counts(Site) ? Cost : 0;
   return Total;
 }
@@ -30,8 +48,8 @@ bool nothingWorse(const Profile &Before, const Profile &After) {
   // Other warps are sampled under another block, so sums differ a little.
   constexpr double Slack = 1.05;
   for (World W : AllWorlds) {
-    std::map<uint32_t, double> Old = costsBySite(Before, W);
-    for (auto [Site, Cost] : costsBySite(After, W)) {
+    std::map<uint32_t, double> Old = costsBySite(Before, W, Before.Accesses);
+    for (auto [Site, Cost] : costsBySite(After, W, After.Accesses)) {
       bool Seen = Old.contains(Site);
       // What loaded data decides is as scattered afterwards as before.
       if ((Seen || W == World::Round) && Cost > Old[Site] * Slack &&
@@ -43,19 +61,41 @@ bool nothingWorse(const Profile &Before, const Profile &After) {
 }
 
 bool gains(const Profile &Before, const Profile &After, uint32_t Site) {
-  auto Only = [&](uint32_t Other) { return Other == Site; };
-  return totalCost(After, World::Round, Only) <
-         0.8 * totalCost(Before, World::Round, Only);
+  return costOf(After, World::Round, Site) <
+         0.8 * costOf(Before, World::Round, Site);
 }
 
 const AccessTally *worstTally(const Profile &P, uint32_t Site) {
   const AccessTally *Worst = nullptr;
-  for (auto It = P.Accesses.lower_bound({Site, 0});
-       It != P.Accesses.end() && It->first.first == Site; ++It)
-    if (const AccessTally *T = It->second.voters().front().second;
+  for (const auto &[Key, Worlds] : accessesOf(P, Site))
+    if (const AccessTally *T = Worlds.voters().front().second;
         !Worst || T->Actual / T->Ideal > Worst->Actual / Worst->Ideal)
       Worst = T;
   return Worst;
+}
+
+const Outcome *outcomeOf(Analysis &A, const Profile &P,
+                         const Overrides &Changes) {
+  std::list<Outcome> &Tried =
+      A.shared<std::map<const Profile *, std::list<Outcome>>>()[&P];
+  if (auto It = std::ranges::find(Tried, Changes, &Outcome::Changes);
+      It != Tried.end())
+    return &*It;
+  Launch L = P.Start;
+  if (Changes.SwapAxes)
+    for (Configuration &C : L.Worlds) {
+      std::swap(C.Grid[0], C.Grid[1]);
+      if (C.Block[1] > C.Block[0])
+        std::swap(C.Block[0], C.Block[1]);
+    }
+  std::optional<Profile> After = A.tryChange(P, L, Changes);
+  if (!After)
+    return nullptr;
+  Outcome &New = Tried.emplace_back(Changes, std::move(*After));
+  New.NothingWorse = nothingWorse(P, New.After);
+  New.OldCosts = costsByRegion(P);
+  New.NewCosts = costsByRegion(New.After);
+  return &New;
 }
 
 std::optional<CharSourceRange> editable(SourceRange Range,
@@ -70,20 +110,24 @@ std::optional<CharSourceRange> editable(SourceRange Range,
   return Text;
 }
 
-std::vector<SourceLocation> spellings(StringRef Name, SourceRange Within,
-                                      const ASTContext &AST) {
-  const SourceManager &Sources = AST.getSourceManager();
-  auto [File, Begin] = Sources.getDecomposedExpansionLoc(Within.getBegin());
-  unsigned End = Sources.getDecomposedExpansionLoc(Within.getEnd()).second;
-  StringRef Text = Sources.getBufferData(File);
-  Lexer Raw(Sources.getLocForStartOfFile(File), AST.getLangOpts(), Text.begin(),
-            Text.begin() + Begin, Text.end());
-  std::vector<SourceLocation> Found;
-  for (Token T; !Raw.LexFromRawLexer(T) &&
-                Sources.getFileOffset(T.getLocation()) <= End;)
-    if (T.is(tok::raw_identifier) && T.getRawIdentifier() == Name)
-      Found.push_back(T.getLocation());
-  return Found;
+ArrayRef<SourceLocation> spellings(Analysis &A, StringRef Name,
+                                   SourceRange Within) {
+  const SourceManager &Sources = A.ast().getSourceManager();
+  SourceLocation Begin = Sources.getExpansionLoc(Within.getBegin());
+  FileID File = Sources.getFileID(Begin);
+  using Words = llvm::StringMap<std::vector<SourceLocation>>;
+  auto [Index, New] = A.shared<std::map<FileID, Words>>().try_emplace(File);
+  if (New) {
+    Lexer Raw(File, Sources.getBufferOrFake(File), Sources,
+              A.ast().getLangOpts());
+    for (Token T; !Raw.LexFromRawLexer(T);)
+      if (T.is(tok::raw_identifier))
+        Index->second[T.getRawIdentifier()].push_back(T.getLocation());
+  }
+  ArrayRef<SourceLocation> All = Index->second[Name];
+  const SourceLocation *First = llvm::lower_bound(All, Begin);
+  return {First, std::upper_bound(First, All.end(),
+                                  Sources.getExpansionLoc(Within.getEnd()))};
 }
 
 StringRef textOf(CharSourceRange Range, const ASTContext &AST) {

@@ -18,14 +18,26 @@ bool gains(const Profile &Before, const Profile &After, uint32_t Site);
 /// The site's request of the highest ratio; null if it makes none.
 const AccessTally *worstTally(const Profile &P, uint32_t Site);
 
+/// What a change to the whole kernel does, which many findings ask.
+struct Outcome {
+  Overrides Changes;
+  Profile After;
+  bool NothingWorse = false;
+  /// Sectors or wavefronts over the whole launch, by region.
+  llvm::DenseMap<uint32_t, double> OldCosts, NewCosts;
+};
+/// Tried once, and null if the budget is spent. Swapped axes get a launch to
+/// match, with the longer side of the block along x.
+const Outcome *outcomeOf(Analysis &A, const Profile &P,
+                         const Overrides &Changes);
+
 /// The characters of \p Range, unless a macro's body holds some of them.
 std::optional<clang::CharSourceRange> editable(clang::SourceRange Range,
                                                const clang::ASTContext &AST);
 /// Where \p Name is written between two places of a file, comments aside. That
 /// includes what the AST lacks, such as the other arm of an #if.
-std::vector<clang::SourceLocation> spellings(llvm::StringRef Name,
-                                             clang::SourceRange Within,
-                                             const clang::ASTContext &AST);
+llvm::ArrayRef<clang::SourceLocation>
+spellings(Analysis &A, llvm::StringRef Name, clang::SourceRange Within);
 llvm::StringRef textOf(clang::CharSourceRange Range,
                        const clang::ASTContext &AST);
 

@@ -153,22 +153,22 @@ const std::deque<Kernel> &Analysis::kernels() {
       Spent += K->Profiles.back().Steps;
     }
   }
+  for (const Launch &L : Launches)
+    if (Kernel *K =
+            L.Kernel ? ByDefinition.lookup(asWritten(L.Kernel)) : nullptr)
+      K->Launches.push_back(&L);
   return *Kernels;
 }
 
-const Profile *Analysis::tryChange(const Profile &Before, const Launch &L,
-                                   const Overrides &Changes) {
-  for (const auto &[Tried, After] :
-       llvm::make_second_range(llvm::make_range(Trials.equal_range(&Before))))
-    if (Tried == Changes && After.Start.Worlds == L.Worlds)
-      return &After;
+std::optional<Profile> Analysis::tryChange(const Profile &Before,
+                                           const Launch &L,
+                                           const Overrides &Changes) {
   if (TrialSteps > MaxTrialSteps)
-    return nullptr;
+    return std::nullopt;
   Profile After = profileLaunch(*Facts, *Before.Names, L, Changes,
                                 Before.Allowance, Wanted.Level);
   TrialSteps += After.Steps;
-  return &Trials.emplace(&Before, std::pair(Changes, std::move(After)))
-              ->second.second;
+  return After;
 }
 
 } // namespace warplint

@@ -24,6 +24,7 @@ struct Kernel {
   std::string Name;
   std::deque<Legend> Legends; ///< One for each instantiation.
   std::vector<Profile> Profiles;
+  std::vector<const Launch *> Launches; ///< Of those in Analysis::launches().
 };
 
 class Analysis {
@@ -41,9 +42,9 @@ public:
   const std::deque<Kernel> &kernels();
 
   /// Profiles the kernel of \p Before again, changed and launched as \p L.
-  /// Each trial runs once. They share a budget, and give null once it is spent.
-  const Profile *tryChange(const Profile &Before, const Launch &L,
-                           const Overrides &Changes);
+  /// Trials share a budget, and give nothing once it is spent.
+  std::optional<Profile> tryChange(const Profile &Before, const Launch &L,
+                                   const Overrides &Changes);
   /// The one T of this analysis, in which checks share what they have tried.
   template <class T> T &shared() {
     std::shared_ptr<void> &Slot = Shared[typeid(T)];
@@ -63,7 +64,6 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<const Launch *>>
       ByKernel;
   std::optional<std::deque<Kernel>> Kernels;
-  std::multimap<const Profile *, std::pair<Overrides, Profile>> Trials;
   uint64_t TrialSteps = 0;
   std::map<std::type_index, std::shared_ptr<void>> Shared;
 };

@@ -66,6 +66,20 @@ void markUsed(Layouts &Types, Element &Whole, const Stmt *Node, uint32_t Part) {
                   F.Offset < Around.Offset + Around.Bytes;
 }
 
+/// The sites that make like requests to one array in one statement.
+ArrayRef<uint32_t> siblingsOf(Analysis &A, const Profile &P,
+                              const SourceSite &Source) {
+  auto KeyOf = [](const SourceSite &S) {
+    return std::tuple(S.Statement, S.Region, S.Chain, S.Op);
+  };
+  using Groups = std::map<decltype(KeyOf(Source)), SmallVector<uint32_t, 2>>;
+  Groups &All = A.shared<std::map<const Profile *, Groups>>()[&P];
+  if (All.empty())
+    for (uint32_t Site : llvm::make_first_range(P.Serves))
+      All[KeyOf(P.Names->Sites[Site])].push_back(Site);
+  return All[KeyOf(Source)];
+}
+
 } // namespace
 
 std::optional<Element> elementAt(Analysis &A, const Profile &P, uint32_t Site,
@@ -90,14 +104,9 @@ std::optional<Element> elementAt(Analysis &A, const Profile &P, uint32_t Site,
       Whole.Fields.push_back(
           {StringRef(Types.pathTo(Around.Type, Scalar.Offset)).ltrim('.').str(),
            Scalar.Offset, Scalar.Bytes});
-    for (const auto &[Other, Served] : P.Serves) {
-      const SourceSite &Sibling = P.Names->Sites[Other];
-      if (Sibling.Statement == Source.Statement &&
-          Sibling.Region == Source.Region && Sibling.Chain == Source.Chain &&
-          Sibling.Op == Source.Op)
-        for (auto [Piece, Part] : Served)
-          markUsed(Types, Whole, P.Names->Sites[Piece].Node, Part);
-    }
+    for (uint32_t Sibling : siblingsOf(A, P, Source))
+      for (auto [Piece, Part] : P.Serves.at(Sibling))
+        markUsed(Types, Whole, P.Names->Sites[Piece].Node, Part);
     return Whole;
   }
   return std::nullopt;

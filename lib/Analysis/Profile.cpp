@@ -82,12 +82,6 @@ public:
   }
 
 private:
-  template <class Tally>
-  static Tally &tallyIn(ByWorld<Tally> &All, World W, const Path &Reached) {
-    auto &T = (Reached.Hypothetical ? All.Hypothetical : All.Real)[unsigned(W)];
-    return T ? *T : T.emplace();
-  }
-
   void add(const Trace &T, World W, double Share) {
     P.Steps += Machine.steps() + T.Steps.size();
     P.Sizes |= T.Sizes;
@@ -112,7 +106,7 @@ private:
   }
 
   void addRequest(const Step &S, World W, double Share) {
-    AccessTally &T = tallyIn(P.Accesses[{S.Site, S.Part}], W, S.Reached);
+    AccessTally &T = P.Accesses[{S.Site, S.Part}].in(W, S.Reached.Hypothetical);
     auto &[Last, Counted] = Previous[{S.Site, S.Part}];
     uint64_t Moved = Last.Active ? uint64_t(S.Address.at(firstLane(S.Active))) -
                                        Last.Address.at(firstLane(S.Active))
@@ -154,7 +148,7 @@ private:
   }
 
   void addFork(const Fork &F, World W, double Share) {
-    BranchTally &T = tallyIn(P.Branches[F.Site], W, F.Reached);
+    BranchTally &T = P.Branches[F.Site].in(W, F.Reached.Hypothetical);
     double Weight = Share * F.Weight;
     bool Splits = F.Arms.size() > 1 && !F.Undecided;
     if (!T.Executions || (Splits && (!T.Splits || F.Work > T.Worst.Work)))

@@ -50,19 +50,35 @@ struct BranchTally {
 
 /// One tally for each world. Where some world really gets there, the others'
 /// hypothetical visits are ignored.
-template <class Tally> struct ByWorld {
-  std::array<std::optional<Tally>, WorldCount> Real, Hypothetical;
+template <class Tally> class ByWorld {
+public:
+  /// The worlds must come in their order.
+  Tally &in(World W, bool Hypothetical) {
+    for (Visit &V : Visits)
+      if (V.In == W && V.Hypothetical == Hypothetical)
+        return V.Sums;
+    Visits.reserve(Visits.size() + 1); // A tally is large, and most have one.
+    return Visits.emplace_back(W, Hypothetical).Sums;
+  }
   bool onlyHypothetical() const {
-    return std::ranges::none_of(Real, [](auto &T) { return T.has_value(); });
+    return std::ranges::all_of(Visits, &Visit::Hypothetical);
   }
   llvm::SmallVector<std::pair<World, const Tally *>, WorldCount>
   voters() const {
     llvm::SmallVector<std::pair<World, const Tally *>, WorldCount> All;
-    for (World W : AllWorlds)
-      if (auto &T = (onlyHypothetical() ? Hypothetical : Real)[unsigned(W)])
-        All.emplace_back(W, &*T);
+    for (bool Wanted = onlyHypothetical(); const Visit &V : Visits)
+      if (V.Hypothetical == Wanted)
+        All.emplace_back(V.In, &V.Sums);
     return All;
   }
+
+private:
+  struct Visit {
+    World In;
+    bool Hypothetical;
+    Tally Sums;
+  };
+  std::vector<Visit> Visits;
 };
 
 struct Profile {

@@ -64,15 +64,15 @@ def baseline(source, flags=(), cwd=None):
     return run(["clang++-22", "-fsyntax-only", "-ferror-limit=0", *clang_flags(), *flags, source], cwd)
 
 
-def generate(path, kernels, statements):
-    """Each kernel has a bank conflict that --fix can mend."""
+def generate(path, kernels, statements, index="i"):
+    """Each kernel has a bank conflict that --fix can mend, and loads at `index`."""
     lines = []
     for k in range(kernels):
         lines += [f"__global__ void k{k}(float *a, const float *b) {{",
                   "  __shared__ float tile[32][32];",
                   "  int x = threadIdx.x, y = threadIdx.y, i = (blockIdx.x * 32 + y) * 32 + x;",
                   "  float sum = 0;",
-                  *(f"  sum += b[i + {s * 4096}];" for s in range(statements)),
+                  *(f"  sum += b[{index} + {s * 4096}];" for s in range(statements)),
                   "  tile[y][x] = sum;", "  __syncthreads();", "  a[i] = tile[x][y];", "}",
                   f"void run{k}(float *a, float *b) {{ k{k}<<<256, dim3(32, 32)>>>(a, b); }}"]
     path.parent.mkdir(exist_ok=True)
@@ -141,6 +141,8 @@ def interfaces(scratch):
 
 def scaling(scratch):
     shapes = {"kernels": lambda n: [(10 * n, 4)], "statements": lambda n: [(1, 100 * n)],
+              "kernels, with strided loads": lambda n: [(10 * n, 4, "i * 32")],
+              "statements, each a finding": lambda n: [(1, 100 * n, "i * 32")],
               "files": lambda n: [(1, 4)] * n}
     lint(generate(scratch / "warm.cu", 1, 1), "--")
     print("| ten times the | time | memory |\n|---|---|---|")
@@ -150,7 +152,7 @@ def scaling(scratch):
             folder = scratch / f"{name}{n}"
             for index, size in enumerate(shape(n)):
                 generate(folder / f"k{index}.cu", *size)
-            costs.append(lint("--no-cache", folder, "--"))
+            costs.append(statistics.median_low(lint("--no-cache", folder, "--") for _ in range(options.repeat)))
         small, large = costs
         print(f"| {name} | {large.seconds / small.seconds:.1f}x | {large.megabytes / small.megabytes:.1f}x |")
 
