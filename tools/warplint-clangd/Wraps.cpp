@@ -50,10 +50,9 @@ WARPLINT_WRAP(TidyOptions, TIDY_OPTIONS,
 
 tidy::ClangTidyOptions wrapTidyOptions(TidyProvider Provider, StringRef File) {
   tidy::ClangTidyOptions Options = realTidyOptions(Provider, File);
+  std::string Checks = Options.Checks.value_or("");
   // There is no provider under --clang-tidy=false.
-  if (Provider)
-    Options.Checks = Options.Checks.value_or("") + "," +
-                     cudaGlobs(Options.Checks.value_or(""));
+  Options.Checks = Checks + "," + (Provider ? cudaGlobs(Checks) : "-cuda-*");
   return Options;
 }
 
