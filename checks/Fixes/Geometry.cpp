@@ -109,10 +109,23 @@ double threadsOf(const Configuration &C) {
   return double(volume(C.Grid)) * volume(C.Block);
 }
 
-/// Cycles: sectors and wavefronts, instructions, and the start of each warp.
+/// The cycles that a warp takes to start, and for its instructions.
+double issueCostOf(const Profile &P) { return P.Work / 4 + 4; }
+
+/// Cycles: those of all warps, and their sectors and wavefronts.
 double costOf(const Profile &P) {
   return totalCost(P, World::Round, [](uint32_t) { return true; }) +
-         (P.Work / 4 + 4) * P.warps();
+         issueCostOf(P) * P.warps();
+}
+
+/// The least that costOf() can be once all worlds have run. They may strike
+/// out what the first reached only hypothetically.
+double leastCostOf(const Profile &FirstWorld) {
+  double Cost = issueCostOf(FirstWorld);
+  for (const auto &[Key, Worlds] : FirstWorld.Accesses)
+    if (!Worlds.onlyHypothetical())
+      Cost += Worlds.voters().front().second->Actual;
+  return Cost * FirstWorld.warps();
 }
 
 class Search {
@@ -156,20 +169,25 @@ public:
         continue;
       double Cost = 0;
       for (const Profile &P : K.Profiles) {
-        std::optional<Profile> After = A.tryChange(
-            P, relaunched(P.Start, Swap, Block), {.SwapAxes = Swap});
+        Launch L = relaunched(P.Start, Swap, Block);
+        // The threads that a rounded-up grid adds do nothing.
+        auto BusyIn = [&](World W) {
+          return threadsOf(P.Start.in(W)) / threadsOf(L.in(W));
+        };
+        std::optional<Profile> After =
+            A.tryChange(P, L, {.SwapAxes = Swap}, [&](const Profile &First) {
+              return Cost + BusyIn(World::Round) * leastCostOf(First) >= Least;
+            });
         if (!After)
           return std::nullopt;
-        // The threads that a rounded-up grid adds do nothing.
         for (World W : AllWorlds)
-          After->Busy[unsigned(W)] =
-              threadsOf(P.Start.in(W)) / threadsOf(After->Start.in(W));
-        if (!nothingWorse(P, *After))
+          After->Busy[unsigned(W)] = BusyIn(W);
+        if (Cost + costOf(*After) >= Least || !nothingWorse(P, *After))
           break;
         Cost += costOf(*After);
         Tried.Outcomes.emplace(&P, std::move(*After));
       }
-      if (Tried.Outcomes.size() == K.Profiles.size() && Cost < Least) {
+      if (Tried.Outcomes.size() == K.Profiles.size()) {
         Least = 0.9 * Cost;
         Best = std::move(Tried);
       }

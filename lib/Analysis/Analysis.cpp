@@ -162,11 +162,12 @@ const std::deque<Kernel> &Analysis::kernels() {
 
 std::optional<Profile> Analysis::tryChange(const Profile &Before,
                                            const Launch &L,
-                                           const Overrides &Changes) {
+                                           const Overrides &Changes,
+                                           GiveUp Hopeless) {
   if (TrialSteps > MaxTrialSteps)
     return std::nullopt;
   Profile After = profileLaunch(*Facts, *Before.Names, L, Changes,
-                                Before.Allowance, Wanted.Level);
+                                Before.Allowance, Wanted.Level, Hopeless);
   TrialSteps += After.Steps;
   return After;
 }

@@ -44,7 +44,8 @@ public:
   /// Profiles the kernel of \p Before again, changed and launched as \p L.
   /// Trials share a budget, and give nothing once it is spent.
   std::optional<Profile> tryChange(const Profile &Before, const Launch &L,
-                                   const Overrides &Changes);
+                                   const Overrides &Changes,
+                                   GiveUp Hopeless = {});
   /// The one T of this analysis, in which checks share what they have tried.
   template <class T> T &shared() {
     std::shared_ptr<void> &Slot = Shared[typeid(T)];

@@ -210,12 +210,12 @@ double Profile::warps(World W) const {
 
 Profile profileLaunch(AstFacts &Facts, Legend &Names, const Launch &L,
                       const Overrides &Changes, uint64_t Allowance,
-                      Confidence Level) {
+                      Confidence Level, GiveUp Hopeless) {
   Profile P{L, &Names};
   P.Allowance = Allowance;
   Profiler Runner(Facts, P, Changes);
   Runner.runWorld(World::Round, Allowance / 6);
-  if (Runner.sensitive(Level))
+  if (Runner.sensitive(Level) && !(Hopeless && Hopeless(P)))
     for (World W : drop_begin(AllWorlds))
       Runner.runWorld(W, Allowance / 12);
   return P;

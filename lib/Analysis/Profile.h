@@ -110,10 +110,13 @@ struct Profile {
 /// touch no memory.
 bool idlesPastGrid(AstFacts &Facts, const Launch &L, unsigned Axis);
 
+/// Given the first world's figures, says that the others are not wanted.
+using GiveUp = llvm::function_ref<bool(const Profile &)>;
+
 /// Runs as many of the launch's warps as about \p Allowance steps permit.
 Profile profileLaunch(AstFacts &Facts, Legend &Names, const Launch &L,
                       const Overrides &Changes, uint64_t Allowance,
-                      Confidence Level);
+                      Confidence Level, GiveUp Hopeless = {});
 
 } // namespace warplint
 
