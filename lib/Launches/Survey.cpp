@@ -99,7 +99,7 @@ void Survey::visit(const Decl *D) {
     visit(Friend->getFriendDecl());
   } else if (const auto *F = dyn_cast<FunctionDecl>(D)) {
     F = F->getDefinition();
-    if (!F || !F->getBody())
+    if (!F || !F->doesThisDeclarationHaveABody()) // getBody() would load it.
       return;
     if (isKernel(F))
       Kernels.insert(F);
