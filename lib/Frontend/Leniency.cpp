@@ -103,7 +103,9 @@ clang::ExprResult createOperation(clang::Sema *Self, clang::SourceLocation At,
                                   clang::Expr *Left, clang::Expr *Right,
                                   bool ByArguments, bool Rewrites,
                                   FunctionDecl *Defaulted) {
-  if (Op == clang::BO_Assign && llvm::isa<clang::InitListExpr>(Right))
+  // Designators can only mean the raw type, which is the aggregate.
+  if (const auto *List = llvm::dyn_cast<clang::InitListExpr>(Right);
+      Op == clang::BO_Assign && List && !List->hasDesignatedInit())
     if (const clang::RecordDecl *Class = Left->getType()->getAsRecordDecl();
         Class &&
         llvm::is_contained({"__half2", "__nv_bfloat162"}, Class->getName())) {
@@ -121,7 +123,7 @@ clang::ExprResult createOperation(clang::Sema *Self, clang::SourceLocation At,
 }
 
 /// `T::f<N>(x)` needs no `template`, since nobody means it as two comparisons.
-/// With a comma among the arguments, somebody might.
+/// Somebody might with a comma among the arguments, or in `g<T::n < 4>(x)`.
 enum class Tentative { True }; // Parser::TPResult is private.
 Tentative clangsArgumentList(clang::Parser *, unsigned)
     WARPLINT_REAL(WARPLINT_ARGUMENTS);
@@ -132,7 +134,9 @@ Tentative isArgumentList(clang::Parser *Self, unsigned Next) {
   auto Peek = [&](unsigned N) {
     return N ? Self->getPreprocessor().LookAhead(N - 1) : Self->getCurToken();
   };
-  if (unsigned N = Next; Peek(N).is(less)) {
+  if (unsigned N = Next; Peek(N).is(less) &&
+                         !Self->getActions().isConstantEvaluatedContext() &&
+                         !Self->getActions().isUnevaluatedContext()) {
     while (Peek(++N).isOneOf(identifier, numeric_constant, coloncolon, kw_true,
                              kw_false, plus, minus, star, slash))
       ;

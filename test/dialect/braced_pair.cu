@@ -8,6 +8,7 @@ template <class Pair, class One> __device__ void twice(Pair &to, One x) { to = {
 __global__ void kernel(half2 *a, const half *b, __nv_bfloat16 x) {
   half2 sum;
   sum = {};
+  sum = {.x = 1, .y = 2};
   __nv_bfloat162 other;
   twice(other, x);
   // The toolkit's constructor does the reading, and its call is the brace.
