@@ -201,7 +201,6 @@ protected:
   Value binary(const clang::BinaryOperator *E);
   Value arithmetic(clang::BinaryOperatorKind Op, const Value &A, QualType TypeA,
                    const Value &B, QualType TypeB, QualType Result);
-  bool areRelated(const Value &End, const Value &Begin) const;
   Value operate(BinaryOp Op, const Value &A, const Value &B, ScalarType Type);
   Value compare(Relation Op, const Value &A, const Value &B, ScalarType Type);
   Value assign(const clang::BinaryOperator *E);

@@ -69,13 +69,10 @@ static QualType pointee(QualType T) {
 }
 
 /// Whether the distance between two pointers means anything. The stand-ins of
-/// two that come from unknown calls may coincide, or lie either way round.
-bool Interpreter::areRelated(const Value &End, const Value &Begin) const {
-  if (End.Region != Begin.Region)
-    return false;
-  if (!End.Region)
-    return !(Begin.DependsOn & unknown::Named & ~End.DependsOn);
-  return !OnHost || Store::holds(End) || Names.Regions[End.Region].Declaration;
+/// two that come from unknown calls may lie either way round.
+static bool areRelated(const Value &End, const Value &Begin) {
+  return End.Region == Begin.Region &&
+         (End.Region || !(Begin.DependsOn & unknown::Named & ~End.DependsOn));
 }
 
 Value Interpreter::operate(BinaryOp Op, const Value &A, const Value &B,

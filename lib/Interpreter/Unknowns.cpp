@@ -141,10 +141,20 @@ Value Interpreter::unknownResult(const Expr *E, const Value &Inputs) {
   if (!L.Aggregate && !E->isGLValue())
     return derivedValue(Inputs, L.scalar(), E);
   Value Address = temporary();
-  if (OnHost && L.Aggregate)
-    Locals.find(Address.Region)->Foreign = true;
-  else
+  if (!OnHost || !L.Aggregate) {
     scramble(Address, T, Inputs, E);
+    return Address;
+  }
+  Locals.find(Address.Region)->Foreign = true;
+  // Each call's pointers lead to arrays of their own.
+  for (const Leaf &Part : L.Leaves)
+    if (Part.Pointer) {
+      Value Pointer = Value::runTime(0, unknown::RunTime);
+      Pointer.Region =
+          Names.Regions.number({E, int64_t(Chain) << 32 | Part.Offset},
+                               [] { return Region{Space::Global}; });
+      Locals.put(Address.Region, Part.Offset, Part.Bytes, Pointer);
+    }
   return Address;
 }
 

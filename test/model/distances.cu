@@ -1,6 +1,7 @@
 // The distance between two unknown pointers is a size like any other, and so
 // makes a grid of a few blocks, whichever pointer came first.
-// RUN: %exits 1 %warplint --format=json %s -- | FileCheck %s --implicit-check-not='"check": "cuda-block-size"'
+// RUN: %exits 1 %warplint --format=json %s -- | FileCheck %s \
+// RUN:   --implicit-check-not='"check": "cuda-block-size"' --implicit-check-not='"kernel": "rows"'
 // CHECK-COUNT-2: "cost": {{[1-9][0-9]{3},}}
 int *find(), *compact(int *, int);
 
@@ -24,4 +25,15 @@ __global__ void plain(float *a) { a[threadIdx.x] = 0; }
 void between() {
   Handle first = allocate(), last = search(first);
   plain<<<1, last.data - first.data>>>(first.data);
+}
+
+// Within one such array the distance is known, and a width of 1 wastes nothing.
+__global__ void rows(float *a, int width) {
+  for (int j = 0; j < width; ++j)
+    a[threadIdx.x * width + j] = 0;
+}
+void within(Handle &given) {
+  rows<<<1000, 256>>>(given.data, (given.data + 1) - given.data);
+  Handle made = allocate();
+  rows<<<1000, 256>>>(made.data, (made.data + 1) - made.data);
 }
