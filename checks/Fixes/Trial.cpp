@@ -120,7 +120,7 @@ ArrayRef<SourceLocation> spellings(Analysis &A, StringRef Name,
   if (New) {
     Lexer Raw(File, Sources.getBufferOrFake(File), Sources,
               A.ast().getLangOpts());
-    for (Token T; !Raw.LexFromRawLexer(T);)
+    for (Token T; Raw.LexFromRawLexer(T), T.isNot(tok::eof);)
       if (T.is(tok::raw_identifier))
         Index->second[T.getRawIdentifier()].push_back(T.getLocation());
   }

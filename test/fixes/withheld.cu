@@ -99,3 +99,8 @@ void launch(float *a) {
   reliesOnItsBlock<<<100, 40>>>(a); // expect: block-size
   unguarded<<<101, 40>>>(a);        // expect: block-size
 }
+
+// A name that ends the file, with no newline after it, is a use too.
+__global__ void aliased(float *a) { a[threadIdx.x * 1024 + threadIdx.y] = 0; } // expect: uncoalesced-access
+void launchAliased(float *a) { aliased<<<1, dim3(32, 8)>>>(a); }
+#define ALIAS aliased
