@@ -43,13 +43,13 @@ CheckedFile runChecks(ASTContext &AST, tidy::ClangTidyContext &Tidy,
   });
 
   Places Map(AST);
-  llvm::SetVector<const FunctionDecl *> Skipped;
+  Checked.NeedsSkippedBodies = A.mayLackLaunches();
   for (const Kernel &K : A.kernels()) {
     KernelResult Result{K.Name, Map.of(K.Definition->getSourceRange())};
     llvm::SetVector<const FunctionDecl *> Entered;
     for (const Legend &Names : K.Legends) {
       Entered.insert_range(Names.Entered);
-      Skipped.insert_range(Names.SkippedBodies);
+      Checked.NeedsSkippedBodies |= !Names.SkippedBodies.empty();
       if (Names.Invalid)
         Result.LeftOut =
             "it reaches code that does not compile, at line " +
@@ -58,7 +58,6 @@ CheckedFile runChecks(ASTContext &AST, tidy::ClangTidyContext &Tidy,
     Checked.Result.Kernels.push_back(std::move(Result));
     Checked.Reach.push_back({K.Definition, {Entered.begin(), Entered.end()}});
   }
-  Checked.SkippedBodies.assign(Skipped.begin(), Skipped.end());
   if (Wanted.KeepSites)
     Checked.Result.Sites =
         listSites(A, [&](Site &Access, const auto &...Origin) {

@@ -30,9 +30,9 @@ struct CheckedFile {
   /// Kernels, Findings and Sites are filled in; the rest is the caller's.
   FileResult Result;
   std::vector<KernelReach> Reach; ///< Parallel to Result.Kernels.
-  /// Functions that the analysis would have entered, had the parser not
-  /// skipped their bodies.
-  std::vector<const clang::FunctionDecl *> SkippedBodies;
+  /// The analysis would have entered a body that the parser skipped, or such a
+  /// body may instantiate a launch.
+  bool NeedsSkippedBodies = false;
 };
 
 /// Adds every cuda-* check.

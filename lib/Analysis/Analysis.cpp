@@ -74,6 +74,7 @@ Analysis::Analysis(ASTContext &AST, const Settings &Wanted)
     : Wanted(Wanted), Facts(std::make_unique<AstFacts>(AST)) {
   Survey Code(AST, Wanted.ProjectInPreamble);
   Launches = findLaunches(*Facts, Code);
+  MayLackLaunches = Code.HasDormantLaunch;
   Instances.assign(Code.Kernels.begin(), Code.Kernels.end());
   for (const Launch &L : Launches)
     ByKernel[L.Kernel].push_back(&L);

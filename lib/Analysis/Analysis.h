@@ -38,6 +38,8 @@ public:
   const Settings &settings() const { return Wanted; }
   /// As the host code makes them, even those that cannot run.
   const std::vector<Launch> &launches() const { return Launches; }
+  /// Whether a library's skipped bodies may hide a launch.
+  bool mayLackLaunches() const { return MayLackLaunches; }
   /// The first call runs them.
   const std::deque<Kernel> &kernels();
 
@@ -62,6 +64,7 @@ private:
   std::unique_ptr<AstFacts> Facts;
   std::vector<const clang::FunctionDecl *> Instances;
   std::vector<Launch> Launches;
+  bool MayLackLaunches = false;
   llvm::DenseMap<const clang::FunctionDecl *, std::vector<const Launch *>>
       ByKernel;
   std::optional<std::deque<Kernel>> Kernels;

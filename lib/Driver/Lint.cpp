@@ -134,7 +134,7 @@ private:
           Checked = runChecks(AST, Tidy, Wanted);
           Analysing += Clock::now() - Began;
         });
-    if (SkipsBodies && !Checked.SkippedBodies.empty()) {
+    if (SkipsBodies && Checked.NeedsSkippedBodies) {
       SkipsBodies = false;
       Prefix.reset();
       return;

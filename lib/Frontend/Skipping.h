@@ -12,7 +12,7 @@ class Decl;
 namespace warplint {
 
 /// Whether \p D is a library function that the analysis is not expected to
-/// enter. If it does after all, it says so in CheckedFile::SkippedBodies.
+/// enter. If it does after all, CheckedFile says so.
 bool maySkipBody(const clang::Decl *D);
 
 /// At the end of each file, Clang loads thousands of functions from its

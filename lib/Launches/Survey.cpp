@@ -61,6 +61,38 @@ void forEachNode(const Stmt *Root,
   }
 }
 
+/// Whether a container or an algorithm may call \p F without being told to.
+static bool isCalledByLibraries(const FunctionDecl *F) {
+  return isa<CXXConstructorDecl, CXXDestructorDecl>(F) ||
+         F->isOverloadedOperator() ||
+         (F->getIdentifier() &&
+          llvm::is_contained({"allocate", "deallocate", "construct", "destroy"},
+                             F->getName()));
+}
+
+/// Whether a template, or a function of the user's that it names, has a launch.
+static bool mayLaunch(const FunctionDecl *Pattern,
+                      const SourceManager &Sources) {
+  llvm::SetVector<const FunctionDecl *> Reached;
+  auto Reach = [&](const NamedDecl *D) {
+    const FunctionDecl *F =
+        D ? D->getUnderlyingDecl()->getAsFunction() : nullptr;
+    if (F && !Sources.isInSystemHeader(F->getLocation()))
+      Reached.insert(F);
+  };
+  Reach(Pattern);
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    if (isKernel(Reached[I]))
+      return true;
+    forEachNode(Reached[I]->getBody(), [&](const Stmt *S) {
+      Reach(namedBy(S));
+      if (const auto *Open = dyn_cast<OverloadExpr>(S))
+        llvm::for_each(Open->decls(), Reach);
+    });
+  }
+  return false;
+}
+
 Survey::Survey(ASTContext &AST, bool WholePreamble)
     : Sources(AST.getSourceManager()) {
   const TranslationUnitDecl *Unit = AST.getTranslationUnitDecl();
@@ -98,6 +130,9 @@ void Survey::visit(const Decl *D) {
   } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
     visit(Friend->getFriendDecl());
   } else if (const auto *F = dyn_cast<FunctionDecl>(D)) {
+    if (!F->isDefined() && isCalledByLibraries(F) &&
+        mayLaunch(F->getTemplateInstantiationPattern(), Sources))
+      HasDormantLaunch = true;
     F = F->getDefinition();
     if (!F || !F->doesThisDeclarationHaveABody()) // getBody() would load it.
       return;
@@ -105,6 +140,16 @@ void Survey::visit(const Decl *D) {
       Kernels.insert(F);
     else if (!F->hasAttr<CUDADeviceAttr>() || F->hasAttr<CUDAHostAttr>())
       HostFunctions.insert(F);
+  } else if (const auto *Named = dyn_cast<ClassTemplateSpecializationDecl>(D);
+             Named && !Named->hasDefinition()) {
+    // Even the class may be needed only in a skipped body.
+    if (const CXXRecordDecl *Pattern = Named->getSpecializedTemplate()
+                                           ->getTemplatedDecl()
+                                           ->getDefinition())
+      HasDormantLaunch |=
+          llvm::any_of(Pattern->methods(), [&](const FunctionDecl *F) {
+            return isCalledByLibraries(F) && mayLaunch(F, Sources);
+          });
   } else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(
                  D)) {
     for (const Decl *Member : cast<DeclContext>(D)->decls())

@@ -42,6 +42,9 @@ public:
   /// Each launch, and the function that holds it.
   std::vector<std::pair<const clang::CallExpr *, const clang::FunctionDecl *>>
       LaunchSites;
+  /// A member of the user's class templates would launch a kernel, and nothing
+  /// instantiates it, unless a library does in a body that was skipped.
+  bool HasDormantLaunch = false;
 
   bool leadsToLaunch(const clang::FunctionDecl *F);
 
