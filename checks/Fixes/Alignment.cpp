@@ -28,7 +28,7 @@ bool proposeAlignment(Analysis &A, const Profile &P, uint32_t Site,
     return false;
 
   const Outcome *Tried =
-      outcomeOf(A, P, {.Aligned = Record, .AlignLog2 = Log2});
+      outcomeOf(A, P, P.Start, {.Aligned = Record, .AlignLog2 = Log2});
   if (!Tried)
     return false;
   // Merging moves cost between the sites, so the array is judged as a whole.

@@ -182,9 +182,9 @@ public:
           return std::nullopt;
         for (World W : AllWorlds)
           After->Busy[unsigned(W)] = BusyIn(W);
-        if (Cost + costOf(*After) >= Least || !nothingWorse(P, *After))
-          break;
         Cost += costOf(*After);
+        if (Cost >= Least || !nothingWorse(P, *After))
+          break;
         Tried.Outcomes.emplace(&P, std::move(*After));
       }
       if (Tried.Outcomes.size() == K.Profiles.size()) {
@@ -295,8 +295,14 @@ const Geometry *bestGeometry(Analysis &A, const Kernel &K) {
 }
 
 bool swapCoalesces(Analysis &A, const Profile &P, uint32_t Site) {
-  const Outcome *Tried =
-      P.AxesRead & 2 ? outcomeOf(A, P, {.SwapAxes = true}) : nullptr;
+  if (!(P.AxesRead & 2))
+    return false;
+  Launch Wide = P.Start;
+  for (Configuration &C : Wide.Worlds) {
+    C.Grid = swapped(C.Grid, true);
+    C.Block = swapped(C.Block, C.Block[1] > C.Block[0]);
+  }
+  const Outcome *Tried = outcomeOf(A, P, Wide, {.SwapAxes = true});
   return Tried && keepsLanesTogether(Tried->After, Site);
 }
 

@@ -257,7 +257,7 @@ bool SharedLayoutSearch::propose(Analysis &A, const Profile &P, uint32_t Site,
   if (int Spare = Shape.Length % 8;
       Shape.Rank > 1 && Shape.Length > 8 && Spare && Spare <= 2)
     if (const Outcome *Tried =
-            outcomeOf(A, P, {.Rearranged = Array, .Padding = -Spare});
+            outcomeOf(A, P, P.Start, {.Rearranged = Array, .Padding = -Spare});
         Helps(Tried) && !Tried->After.OverrunsRow) {
       D.note(Array->getLocation(),
              "with rows of " + figure(Shape.Length - Spare) +
@@ -274,7 +274,8 @@ bool SharedLayoutSearch::propose(Analysis &A, const Profile &P, uint32_t Site,
       worstTally(P, Site)->StridesDouble)
     return false;
   const Outcome *Tried = outcomeOf(
-      A, P, {.Rearranged = Array, .SwizzleRow = RowBytes, .SwizzleUnit = Unit});
+      A, P, P.Start,
+      {.Rearranged = Array, .SwizzleRow = RowBytes, .SwizzleUnit = Unit});
   if (!Helps(Tried))
     return false;
   std::string Period = std::to_string(std::min(RowBytes, LineBytes) / Unit);

@@ -74,20 +74,13 @@ const AccessTally *worstTally(const Profile &P, uint32_t Site) {
   return Worst;
 }
 
-const Outcome *outcomeOf(Analysis &A, const Profile &P,
+const Outcome *outcomeOf(Analysis &A, const Profile &P, const Launch &L,
                          const Overrides &Changes) {
   std::list<Outcome> &Tried =
       A.shared<std::map<const Profile *, std::list<Outcome>>>()[&P];
-  if (auto It = std::ranges::find(Tried, Changes, &Outcome::Changes);
-      It != Tried.end())
-    return &*It;
-  Launch L = P.Start;
-  if (Changes.SwapAxes)
-    for (Configuration &C : L.Worlds) {
-      std::swap(C.Grid[0], C.Grid[1]);
-      if (C.Block[1] > C.Block[0])
-        std::swap(C.Block[0], C.Block[1]);
-    }
+  for (const Outcome &Known : Tried)
+    if (Known.Changes == Changes && Known.After.Start.Worlds == L.Worlds)
+      return &Known;
   std::optional<Profile> After = A.tryChange(P, L, Changes);
   if (!After)
     return nullptr;

@@ -26,9 +26,8 @@ struct Outcome {
   /// Sectors or wavefronts over the whole launch, by region.
   llvm::DenseMap<uint32_t, double> OldCosts, NewCosts;
 };
-/// Tried once, and null if the budget is spent. Swapped axes get a launch to
-/// match, with the longer side of the block along x.
-const Outcome *outcomeOf(Analysis &A, const Profile &P,
+/// As Analysis::tryChange, but tried only once.
+const Outcome *outcomeOf(Analysis &A, const Profile &P, const Launch &L,
                          const Overrides &Changes);
 
 /// The characters of \p Range, unless a macro's body holds some of them.
