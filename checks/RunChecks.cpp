@@ -49,7 +49,7 @@ CheckedFile runChecks(ASTContext &AST, tidy::ClangTidyContext &Tidy,
     llvm::SetVector<const FunctionDecl *> Entered;
     for (const Legend &Names : K.Legends) {
       Entered.insert_range(Names.Entered);
-      Checked.NeedsSkippedBodies |= !Names.SkippedBodies.empty();
+      Checked.NeedsSkippedBodies |= Names.MetSkippedBody;
       if (Names.Invalid)
         Result.LeftOut =
             "it reaches code that does not compile, at line " +

@@ -101,7 +101,7 @@ Value Interpreter::perform(const Call &C) {
     return mayEnter(C.Target.Definition) ? enter(C) : opaqueCall(C);
   case Treatment::Opaque:
     if (C.Target.BodySkipped && (!OnHost || worthRunning(C.Function)))
-      Names.SkippedBodies.insert(C.Function);
+      Names.MetSkippedBody = true;
     return opaqueCall(C);
   case Treatment::Copy:
     if (C.Arguments.empty())

@@ -70,7 +70,8 @@ struct Legend {
   /// The names of unknowns; empty where the source gives none.
   Numbered<Origin, std::string> Symbols;
 
-  llvm::SetVector<const clang::FunctionDecl *> Entered, SkippedBodies;
+  llvm::SetVector<const clang::FunctionDecl *> Entered;
+  bool MetSkippedBody = false; ///< As in Callee::BodySkipped.
   /// The first expression met that Clang could not make sense of.
   const clang::Stmt *Invalid = nullptr;
 
