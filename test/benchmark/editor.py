@@ -85,7 +85,7 @@ def compare(label, rounds, stock, ours):
     print(f"{label:42} {before:8.0f} {after:8.0f} {after / before:6.2f}", flush=True)
 
 
-def measure(source, flags, label):
+def measure(source, flags, label, expected=None):
     """`flags` are the command's arguments that say how `source` is built."""
     text = source.read_text()
     [entry, *_] = json.loads(subprocess.check_output(
@@ -111,6 +111,7 @@ def measure(source, flags, label):
                                      ("edit, no debounce", given.rounds, True)):
             compare(f"{label}: {step}", count, edit(stock, at_once), edit(ours, at_once))
         [count] = counts
+        assert expected in (None, count), count
         print(f"{label}: {text.count(chr(10))} lines, {count} findings")
 
 
@@ -143,7 +144,7 @@ with tempfile.TemporaryDirectory() as scratch:
         measure(path, ["-p", given.database] if given.database else ["--"], path.name)
     for size in [] if given.files else given.lines:
         generated = absolute("k.cu")
-        generated.write_text("".join(KERNELS.replace("@", str(n))
-                                     for n in range(size // KERNELS.count("\n"))))
-        measure(generated, ["--"], f"{size} lines")
+        copies = size // KERNELS.count("\n")
+        generated.write_text("".join(KERNELS.replace("@", str(n)) for n in range(copies)))
+        measure(generated, ["--"], f"{size} lines", expected=copies)
         measure_plugin(generated, f"{size} lines")
