@@ -27,7 +27,8 @@ add_library(warplintChecks STATIC ${checks}
   Fixes/GridFormula.cpp Fixes/Guards.cpp Fixes/IndexUses.cpp
   Fixes/KernelCode.cpp Fixes/LaunchBounds.cpp Fixes/LaunchCalls.cpp
   Fixes/LaunchText.cpp Fixes/Libraries.cpp Fixes/Mentions.cpp
-  Fixes/OtherBuilds.cpp Fixes/Padding.cpp Fixes/PaddingProof.cpp
+  Fixes/OtherBuilds.cpp Fixes/OutsideLaunches.cpp Fixes/Padding.cpp
+  Fixes/PaddingProof.cpp
   Fixes/Placements.cpp Fixes/ProjectText.cpp Fixes/RangeArithmetic.cpp
   Fixes/Sums.cpp Fixes/Swizzle.cpp Fixes/Trial.cpp
   Rewrites/Atomics.cpp Rewrites/Editor.cpp Rewrites/Effects.cpp

@@ -3,9 +3,9 @@
 #include "Analysis/Verdict.h"
 #include "Program/Launchers.h"
 #include "Support/Threads.h"
+#include "checks/Fixes/Trial.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -208,7 +208,6 @@ void WarpCheck::claim(Reporting &Rule, Analysis &A, SourceLocation At) {
 }
 
 std::vector<Finding> WarpCheck::finish(Analysis &A) {
-  const SourceManager &Sources = A.ast().getSourceManager();
   std::vector<Finding> All;
   for (Draft &D : std::exchange(Drafts, {})) {
     if (D.IsWithdrawn)
@@ -219,14 +218,8 @@ std::vector<Finding> WarpCheck::finish(Analysis &A) {
       D.Notes.push_back({Map->of(Range), Text});
     if (D.Proposal) {
       D.Remedy = {D.Proposal->Safe, D.Proposal->Description};
-      for (const DraftEdit &E : D.Proposal->Edits) {
-        auto [File, Offset] = Sources.getDecomposedLoc(E.Range.getBegin());
-        D.Remedy->Edits.push_back(
-            {Map->pathOf(File), Offset,
-             Lexer::getSourceText(E.Range, Sources, A.ast().getLangOpts())
-                 .str(),
-             E.Text});
-      }
+      for (const DraftEdit &E : D.Proposal->Edits)
+        D.Remedy->Edits.push_back(finished(E, *Map, A.ast()));
     }
     All.push_back(std::move(static_cast<Finding &>(D)));
   }

@@ -289,12 +289,8 @@ const FunctionDecl *ownerOf(const VarDecl *Array) {
 }
 
 const FlatUses &flatUsesOf(Analysis &A, const VarDecl *Array) {
-  auto [Known, New] =
-      A.shared<std::map<SourceLocation, FlatUses>>().try_emplace(
-          Array->getLocation());
-  if (New)
-    Known->second = Finder(A).run(Array);
-  return Known->second;
+  return madeOnce(A, Array->getLocation(),
+                  [&] { return Finder(A).run(Array); });
 }
 
 } // namespace warplint

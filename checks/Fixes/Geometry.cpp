@@ -4,7 +4,7 @@
 #include "Launches/Launches.h"
 #include "checks/Fixes/IndexUses.h"
 #include "checks/Fixes/LaunchText.h"
-#include "checks/Fixes/Sums.h"
+#include "checks/Fixes/OutsideLaunches.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -87,14 +87,19 @@ public:
 private:
   /// Reads the kernel and its launches, and returns the changes to try.
   std::vector<Relaunch> prepare() {
-    if (Launches.empty() || llvm::any_of(Launches, [&](const Launch *L) {
-          return !isa<CUDAKernelCallExpr>(L->Call) || L->BlockGuessed ||
-                 !canRun(L->in(World::Round).Block);
-        }))
+    if (Launches.empty() ||
+        llvm::any_of(Launches,
+                     [&](const Launch *L) {
+                       return !(isa<CUDAKernelCallExpr>(L->Call) ||
+                                isInAnotherFile(*L)) ||
+                              L->BlockGuessed ||
+                              !canRun(L->in(World::Round).Block);
+                     }) ||
+        !Outside.emplace(A, K).areEditable())
       return {};
     Uses = findIndexUses(A, K);
     std::vector<Relaunch> Candidates = candidates();
-    if (Candidates.empty() || Sites.emplace(A, K.Definition).all().empty() ||
+    if (Candidates.empty() || !Sites.emplace(A, K.Definition).areKnown() ||
         mayHideIndexUses(A, K, Uses))
       return {};
     return Candidates;
@@ -137,12 +142,9 @@ private:
       }
     if (!mayReshape())
       return All;
-    static constexpr Shape Usual[] = {
-        {256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 8, 1}, {32, 4, 1},
-        {32, 2, 1},  {16, 16, 1}, {16, 8, 1}, {16, 4, 1}, {32, 4, 2}};
     for (unsigned Swap : Swaps) {
       std::array<bool, 3> Reads = swapped(Uses.Reads, Swap);
-      for (const Shape &Block : Usual)
+      for (const Shape &Block : UsualBlocks)
         if (Reads[0] && (Block[1] > 1) == Reads[1] &&
             (Block[2] == 1 || Reads[2]))
           All.push_back({Swap, Block});
@@ -178,36 +180,36 @@ private:
     return Changes;
   }
 
-  /// Whether \p Count is a constant or one of the kernel's arguments, from
-  /// which on the threads along \p Axis do nothing.
-  bool idlesFrom(const LaunchCall &Site, unsigned Axis, const Expr *Count) {
-    std::optional<uint64_t> Known = Sites->valueOf(Count, Site.In);
-    std::string Text = spellingOf(Count, A.ast());
-    auto IsCount = [&](const Argument &Given) {
-      return !Given.Real && Given.Parameter < Site.Call->getNumArgs() &&
-             Sites->steadyVariable(Count, Site.In) &&
-             spellingOf(Site.Call->getArg(Given.Parameter), A.ast()) == Text;
+  /// Whether the threads past \p Size do nothing, in the launches that \p Call
+  /// makes.
+  bool idlesPast(const Expr *Call, const DataSize &Size) {
+    auto IsSize = [&](const Argument &Given) {
+      return !Given.Real &&
+             llvm::is_contained(Size.Parameters, Given.Parameter);
     };
-    return Uses.Constants.empty() && !Uses.CountsThreads &&
-           llvm::all_of(Launches, [&](auto *Own) {
-             Launch L = *Own;
-             for (Configuration &C : L.Worlds) {
-               auto Given = llvm::find_if(C.Arguments, IsCount);
-               if (!Known && Given == C.Arguments.end())
-                 return L.Call != Site.Call;
-               C.Grid[Axis] = Known ? *Known : Given->Bits;
-               C.Block[Axis] = 1;
-             }
-             return L.Call != Site.Call || idlesPastGrid(A.facts(), L, Axis);
-           });
+    auto Idles = [&](const Launch *Own) {
+      if (Own->Call != Call)
+        return true;
+      Launch L = *Own;
+      for (Configuration &C : L.Worlds) {
+        auto Given = llvm::find_if(C.Arguments, IsSize);
+        if (!Size.Constant && Given == C.Arguments.end())
+          return false;
+        C.Grid[Size.Axis] = Size.Constant ? *Size.Constant : Given->Bits;
+        C.Block[Size.Axis] = 1;
+      }
+      return idlesPastGrid(A.facts(), L, Size.Axis);
+    };
+    auto [Known, IsNew] = Idle.try_emplace({Call, Size});
+    if (IsNew)
+      Known->second = Uses.Constants.empty() && !Uses.CountsThreads &&
+                      llvm::all_of(Launches, Idles);
+    return Known->second;
   }
 
   /// Whether another build may give some launch another grid (0) or block (1).
   bool variesByBuild(unsigned Argument) {
-    return llvm::any_of(Sites->all(), [&](const LaunchCall &Site) {
-      return Sites->variesByBuild(configurationOf(Site.Call)[Argument],
-                                  Site.In);
-    });
+    return Sites->variesByBuild(Argument) || Outside->variesByBuild(Argument);
   }
 
   /// Whether the new blocks cover exactly the threads of \p L along an axis.
@@ -249,12 +251,13 @@ private:
                              "blockDim." + axisName(Axis)},
                    Edits))
         return std::nullopt;
-    auto Idles = [&](const LaunchCall &Site, unsigned Axis, const Expr *Count) {
-      auto [It, New] = Idle.try_emplace({Count, Axis});
-      return It->second = New ? idlesFrom(Site, Axis, Count) : It->second;
+    auto IdlesHere = [&](const LaunchCall &Site, const DataSize &Size) {
+      return idlesPast(Site.Call, Size);
     };
-    return rewriteLaunches(*Sites, C, Idles, Edits) ? std::optional(Edits)
-                                                    : std::nullopt;
+    if (!rewriteLaunches(*Sites, C, IdlesHere, Edits) ||
+        !Outside->rewrite(C, std::bind_front(&Search::idlesPast, this), Edits))
+      return std::nullopt;
+    return Edits;
   }
 
   std::string describeChange(const Relaunch &C) const {
@@ -282,7 +285,8 @@ private:
   IndexUses Uses;
   ArrayRef<const Launch *> Launches;
   std::optional<LaunchCalls> Sites;
-  std::map<std::pair<const Expr *, unsigned>, bool> Idle;
+  std::optional<OutsideLaunches> Outside;
+  std::map<std::pair<const Expr *, DataSize>, bool> Idle;
 };
 
 } // namespace
@@ -298,11 +302,9 @@ bool keepsLanesTogether(const Profile &P, uint32_t Site) {
 }
 
 const Way *bestGeometry(Analysis &A, const Kernel &K) {
-  auto [It, New] =
-      A.shared<std::map<const Kernel *, std::optional<Way>>>().try_emplace(&K);
-  if (New)
-    It->second = Search(A, K).best();
-  return It->second ? &*It->second : nullptr;
+  const std::optional<Way> &Best =
+      madeOnce(A, &K, [&] { return Search(A, K).best(); });
+  return Best ? &*Best : nullptr;
 }
 
 std::optional<Way> withBlocksOf(Analysis &A, const Kernel &K,

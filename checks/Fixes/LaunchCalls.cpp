@@ -4,6 +4,7 @@
 #include "checks/Fixes/OtherBuilds.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -15,20 +16,31 @@ LaunchCalls::LaunchCalls(Analysis &A, const FunctionDecl *Kernel)
     : A(A), Pattern(asWritten(Kernel)), Uses(Mentions::of(A)),
       Values(A.ast(), Uses) {
   Values.Block = {{1, 1, 1}, {MaxBlockThreads, MaxBlockThreads, MaxBlockDepth}};
-  for (const FunctionDecl *Instance : A.program().Kernels) {
-    if (asWritten(Instance) != Pattern)
-      continue;
+  if (Pattern->isDefined())
+    llvm::append_range(Instances, A.program().Kernels);
+  else if (const FunctionTemplateDecl *Template = Kernel->getPrimaryTemplate())
+    llvm::append_range(Instances, Template->specializations());
+  else
+    Instances = {Kernel};
+  llvm::erase_if(Instances, [&](const FunctionDecl *F) { return !isOurs(F); });
+  for (const FunctionDecl *Instance : Instances) {
+    bool IsOutside = llvm::any_of(A.launches(), [&](const Launch &L) {
+      return L.Kernel == Instance && isInAnotherFile(L);
+    });
+    HasOutside |= IsOutside;
     // An instantiation that is only named, for a table say, is launched unseen.
     std::optional<std::vector<LaunchCall>> Own =
         findLaunches(Instance, Uses, Values);
-    if (!Own || Own->empty()) {
-      All.clear();
+    if (!Own || (Own->empty() && !IsOutside && Pattern->isDefined()))
       return;
-    }
     llvm::append_range(All, *Own);
   }
-  if (!llvm::all_of(All, [&](const LaunchCall &S) { return launchesOnly(S); }))
-    All.clear();
+  AreKnown =
+      llvm::all_of(All, [&](const LaunchCall &S) { return launchesOnly(S); });
+}
+
+bool LaunchCalls::isOurs(const FunctionDecl *F) const {
+  return F && declaresSameEntity(asWritten(F), Pattern);
 }
 
 bool LaunchCalls::launchesOnly(const LaunchCall &Site) {
@@ -37,14 +49,14 @@ bool LaunchCalls::launchesOnly(const LaunchCall &Site) {
     E = E->IgnoreParenImpCasts();
     if (const auto *Address = dyn_cast<UnaryOperator>(E))
       E = Address->getSubExpr()->IgnoreParenImpCasts();
-    const auto *F = dyn_cast_if_present<FunctionDecl>(namedBy(E));
-    return isa<DeclRefExpr>(E) && F && asWritten(F) == Pattern;
+    return isa<DeclRefExpr>(E) &&
+           isOurs(dyn_cast_if_present<FunctionDecl>(namedBy(E)));
   };
   // Another instantiation of the function around it has the same text.
   if (configurationOf(Site.Call).empty() ||
       llvm::any_of(A.launches(), [&](const Launch &L) {
         return L.Call && L.Call->getBeginLoc() == Site.Call->getBeginLoc() &&
-               (!L.Kernel || asWritten(L.Kernel) != Pattern);
+               !isOurs(L.Kernel);
       }))
     return false;
   if (IsOurs(Callee))
@@ -86,6 +98,12 @@ bool LaunchCalls::variesByBuild(const Expr *E, const FunctionDecl *In) {
     valueOf(E, In);
   return llvm::any_of(Values.Consulted, [&](const Expr *Part) {
     return warplint::variesByBuild(Uses.Text, Part, Pattern);
+  });
+}
+
+bool LaunchCalls::variesByBuild(unsigned Index) {
+  return llvm::any_of(All, [&](const LaunchCall &Site) {
+    return variesByBuild(configurationOf(Site.Call)[Index], Site.In);
   });
 }
 

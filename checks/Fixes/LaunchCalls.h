@@ -9,11 +9,20 @@ namespace warplint {
 
 class LaunchCalls {
 public:
-  /// Of all instantiations of \p Kernel.
+  /// Of all instantiations of \p Kernel, which another file may define.
   LaunchCalls(Analysis &A, const clang::FunctionDecl *Kernel);
 
-  /// Empty if there may be others, or if one may launch another kernel too.
-  llvm::ArrayRef<LaunchCall> all() const { return All; }
+  /// Whether own() has all of this file's, and none may launch another kernel.
+  bool areKnown() const { return AreKnown; }
+  llvm::ArrayRef<LaunchCall> own() const { return All; }
+  /// Empty unless they are known, and no other file of the run has any.
+  llvm::ArrayRef<LaunchCall> all() const {
+    return AreKnown && !HasOutside ? own() : llvm::ArrayRef<LaunchCall>();
+  }
+  llvm::ArrayRef<const clang::FunctionDecl *> instances() const {
+    return Instances;
+  }
+  const clang::ASTContext &ast() const { return A.ast(); }
 
   /// The one value that \p E, or an axis of it, has in every run.
   std::optional<uint64_t> valueOf(const clang::Expr *E,
@@ -22,6 +31,8 @@ public:
                                  const clang::FunctionDecl *In);
   /// Whether the value of \p E might differ in another build.
   bool variesByBuild(const clang::Expr *E, const clang::FunctionDecl *In);
+  /// The same of argument \p Index between the chevrons of any of own().
+  bool variesByBuild(unsigned Index);
 
   /// The local variable or parameter that \p E names, if it never changes.
   const clang::VarDecl *steadyVariable(const clang::Expr *E,
@@ -39,13 +50,16 @@ public:
   std::optional<clang::FileID> ownMacro(const LaunchCall &Site) const;
 
 private:
+  bool isOurs(const clang::FunctionDecl *F) const;
   bool launchesOnly(const LaunchCall &Site);
 
   Analysis &A;
   const clang::FunctionDecl *Pattern;
   const Mentions &Uses;
   Bounds Values;
+  std::vector<const clang::FunctionDecl *> Instances;
   std::vector<LaunchCall> All;
+  bool AreKnown = false, HasOutside = false;
 };
 
 } // namespace warplint

@@ -101,7 +101,7 @@ Axis rescaled(const Axis &Blocks, const Axis &Old, unsigned New) {
 class Rewriter {
 public:
   Rewriter(LaunchCalls &Sites, const LaunchCall &Site, const Relaunch &Wanted,
-           IdlesFrom Idles)
+           IdlesPast Idles)
       : Sites(Sites), Site(Site), Wanted(Wanted), Idles(Idles) {}
 
   bool run(std::vector<DraftEdit> &Edits) {
@@ -306,7 +306,18 @@ private:
                  : std::nullopt;
     }
     // Otherwise the new grid may end before the old one did.
-    return *New % *Old == 0 || Idles(Site, Along, F->Count) ? F : std::nullopt;
+    return *New % *Old == 0 || Idles(Site, sizeOf(F->Count, Along))
+               ? F
+               : std::nullopt;
+  }
+
+  DataSize sizeOf(const Expr *Count, unsigned Along) const {
+    DataSize Size{Along, Sites.valueOf(Count, Site.In)};
+    if (Sites.steadyVariable(Count, Site.In))
+      for (auto [Index, Given] : llvm::enumerate(Site.Call->arguments()))
+        if (spellingOf(Given, AST) == spellingOf(Count, AST))
+          Size.Parameters.push_back(Index);
+    return Size;
   }
 
   /// The text of \p Blocks, with a new size in the places of the old.
@@ -419,7 +430,7 @@ private:
   LaunchCalls &Sites;
   const LaunchCall &Site;
   const Relaunch &Wanted;
-  const IdlesFrom Idles;
+  const IdlesPast Idles;
   const ASTContext &AST = Site.In->getASTContext();
   const SourceManager &Sources = AST.getSourceManager();
   const ArrayRef<const Expr *> Config = configurationOf(Site.Call);
@@ -432,14 +443,14 @@ private:
 } // namespace
 
 bool rewriteLaunches(LaunchCalls &Sites, const Relaunch &Wanted,
-                     IdlesFrom Idles, std::vector<DraftEdit> &Edits) {
-  if (Sites.all().empty() ||
-      !llvm::all_of(Sites.all(), [&](const LaunchCall &Site) {
+                     IdlesPast Idles, std::vector<DraftEdit> &Edits) {
+  if (!Sites.areKnown() ||
+      !llvm::all_of(Sites.own(), [&](const LaunchCall &Site) {
         return Rewriter(Sites, Site, Wanted, Idles).run(Edits);
       }))
     return false;
   std::erase_if(Edits, [&](const DraftEdit &E) {
-    return E.Text == textOf(E.Range, Sites.all()[0].In->getASTContext());
+    return E.Text == textOf(E.Range, Sites.ast());
   });
   return true;
 }

@@ -5,6 +5,7 @@
 #ifndef WARPLINT_CHECKS_FIXES_LAUNCHTEXT_H
 #define WARPLINT_CHECKS_FIXES_LAUNCHTEXT_H
 
+#include "Launches/Links.h"
 #include "checks/Fixes/LaunchCalls.h"
 
 namespace warplint {
@@ -15,20 +16,19 @@ template <class Axes> Axes swapped(Axes All, unsigned Axis) {
   return All;
 }
 
-/// x changes places with axis Swap, and then the block becomes Block, with a
-/// grid that holds every thread that has work.
-struct Relaunch {
-  unsigned Swap = 0;
-  std::optional<Shape> Block;
-};
+/// The blocks that a fix may give a kernel, from the most usual to the least.
+inline constexpr Shape UsualBlocks[] = {
+    {256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 8, 1}, {32, 4, 1},
+    {32, 2, 1},  {16, 16, 1}, {16, 8, 1}, {16, 4, 1}, {32, 4, 2}};
 
-/// Whether the threads of a launch do nothing from a count on, along an axis.
-using IdlesFrom = llvm::function_ref<bool(const LaunchCall &Site, unsigned Axis,
-                                          const clang::Expr *Count)>;
+/// Whether the threads of a launch do nothing past a size.
+using IdlesPast =
+    llvm::function_ref<bool(const LaunchCall &Site, const DataSize &Size)>;
 
-/// False if some launch cannot be taken apart without changing what it does.
+/// Rewrites this file's own launches. False if one cannot be taken apart
+/// without changing what it does.
 bool rewriteLaunches(LaunchCalls &Sites, const Relaunch &Wanted,
-                     IdlesFrom Idles, std::vector<DraftEdit> &Edits);
+                     IdlesPast Idles, std::vector<DraftEdit> &Edits);
 
 } // namespace warplint
 

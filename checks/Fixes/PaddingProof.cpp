@@ -255,12 +255,8 @@ private:
 } // namespace
 
 const PaddingProof &provePadding(Analysis &A, const VarDecl *Array) {
-  auto [Known, New] =
-      A.shared<std::map<SourceLocation, PaddingProof>>().try_emplace(
-          Array->getLocation());
-  if (New)
-    Known->second = Prover(A).run(Array);
-  return Known->second;
+  return madeOnce(A, Array->getLocation(),
+                  [&] { return Prover(A).run(Array); });
 }
 
 PaddingProof

@@ -1,5 +1,6 @@
 #include "checks/Fixes/Trial.h"
 
+#include "Analysis/Places.h"
 #include "Cost/Model.h"
 
 #include "clang/AST/ASTContext.h"
@@ -259,6 +260,12 @@ bool addEdit(std::optional<DraftEdit> Edit, std::vector<DraftEdit> &Edits) {
 
 StringRef textOf(CharSourceRange Range, const ASTContext &AST) {
   return Lexer::getSourceText(Range, AST.getSourceManager(), AST.getLangOpts());
+}
+
+Edit finished(const DraftEdit &Draft, Places &Map, const ASTContext &AST) {
+  auto [File, Offset] =
+      AST.getSourceManager().getDecomposedLoc(Draft.Range.getBegin());
+  return {Map.pathOf(File), Offset, textOf(Draft.Range, AST).str(), Draft.Text};
 }
 
 } // namespace warplint

@@ -8,6 +8,8 @@
 
 namespace warplint {
 
+class Places;
+
 /// A fix must bring an access's cost below this share of what it was. That is
 /// the step from 5 sectors to 4, which an offset of one element can make.
 constexpr double ClearGain = 0.8;
@@ -84,6 +86,19 @@ DraftEdit insertion(clang::SourceLocation At, std::string Text);
 bool addEdit(std::optional<DraftEdit> Edit, std::vector<DraftEdit> &Edits);
 llvm::StringRef textOf(clang::CharSourceRange Range,
                        const clang::ASTContext &AST);
+/// \p Draft in the form that outlives the AST.
+Edit finished(const DraftEdit &Draft, Places &Map,
+              const clang::ASTContext &AST);
+
+/// What \p Make gives for \p Key, made once in an analysis. The type of the
+/// result tells one memo from another.
+template <class KeyType, class Maker>
+const auto &madeOnce(Analysis &A, const KeyType &Key, Maker Make) {
+  auto &Known = A.shared<std::map<KeyType, decltype(Make())>>();
+  auto Found = Known.find(Key);
+  return (Found == Known.end() ? Known.emplace(Key, Make()).first : Found)
+      ->second;
+}
 
 } // namespace warplint
 

@@ -3,6 +3,8 @@
 #include "Analysis/Places.h"
 #include "Launches/Crossing.h"
 #include "Patches/Linking.h"
+#include "Program/Syntax.h"
+#include "checks/Fixes/OutsideLaunches.h"
 
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/AST/ASTContext.h"
@@ -31,17 +33,28 @@ llvm::DenseSet<const FunctionDecl *> linkDeviceFunctions(ASTContext &AST) {
   return Borrowed;
 }
 
-void sendLaunches(Analysis &A, ArrayRef<std::string> Checks, Traffic &Sent) {
+void exchangeLaunches(Analysis &A, ArrayRef<std::string> Checks,
+                      const Traffic &Received, Traffic &Sent) {
+  receiveOffers(A, Received);
   const SourceManager &Sources = A.ast().getSourceManager();
   tidy::NoLintDirectiveHandler NoLint;
   Places Map(A.ast());
   Symbols Linked(A.ast(), A.program());
+  llvm::DenseMap<const Decl *, std::optional<unsigned>> OffersByKernel;
   for (const Launch &L : A.launches()) {
     if (!L.Kernel || !isDefinedElsewhere(L.Kernel))
       continue;
     Sent.Launches.push_back(describeLaunch(Linked, L, Sent.Sites.size()));
     LaunchSite &Site =
         Sent.Sites.emplace_back(Map.of(L.Shown->getSourceRange()));
+    auto [Index, IsNew] =
+        OffersByKernel.try_emplace(asWritten(L.Kernel)->getCanonicalDecl());
+    if (IsNew)
+      if (auto Offers = offerRelaunches(A, Linked, L.Kernel)) {
+        Index->second = Sent.Offers.size();
+        Sent.Offers.push_back(std::move(*Offers));
+      }
+    Site.Offers = Index->second;
     SmallVector<tooling::Diagnostic, 1> Unmatched;
     DiagnosticStorage NoArguments;
     Diagnostic AtLaunch(&Sources.getDiagnostics(), L.Shown->getBeginLoc(), 0,

@@ -13,10 +13,11 @@ namespace warplint {
 llvm::DenseSet<const clang::FunctionDecl *>
 linkDeviceFunctions(clang::ASTContext &AST);
 
-/// Adds the launches of other files' kernels to \p Sent. \p Checks are those
-/// that a NOLINT at a launch may silence.
-void sendLaunches(Analysis &A, llvm::ArrayRef<std::string> Checks,
-                  Traffic &Sent);
+/// Adds the launches of other files' kernels to \p Sent, and lets fixes edit
+/// those that it has \p Received. \p Checks are those that a NOLINT at a launch
+/// may silence.
+void exchangeLaunches(Analysis &A, llvm::ArrayRef<std::string> Checks,
+                      const Traffic &Received, Traffic &Sent);
 
 } // namespace warplint
 

@@ -188,9 +188,11 @@ std::string FixScope::untestedIncluder(const std::string &Edited,
   return "";
 }
 
-/// A file that may launch \p Kernel, and is not among those \p Tested.
-std::string FixScope::otherLauncher(StringRef Kernel,
-                                    const Paths &Tested) const {
+/// A file that may launch \p Kernel, and is not among those \p Tested. Or one
+/// in the folder \p Linked that may hold the kernel which the launches really
+/// mean.
+std::string FixScope::otherUser(StringRef Kernel, const Paths &Tested,
+                                StringRef Linked) const {
   // Which files see a declaration, a definition or a use, with their headers.
   std::map<std::string, NameUses> Seen;
   for (const auto &[Path, File] : *Sources) {
@@ -202,15 +204,25 @@ std::string FixScope::otherLauncher(StringRef Kernel,
         Seen[Reader].Uses |= Own.Uses && !Tested.contains(Path);
       }
   }
-  // A file with a definition of its own means a namesake.
-  for (const auto &[Path, Has] : Seen)
-    if (isCompiled(Path) && Has.Uses && Has.Declares && !Has.Defines)
+  for (const auto &[Path, Has] : Seen) {
+    if (!isCompiled(Path))
+      continue;
+    // A file with a definition of its own means a namesake.
+    if (Has.Uses && Has.Declares && !Has.Defines)
       return displayPath(Path) + " may launch " + inQuotes(Kernel) + " too";
+    if (Has.Defines && !Linked.empty() && isWithin(Path, Linked) &&
+        !wasLinted(Path))
+      return displayPath(Path) + " defines " + inQuotes(Kernel) +
+             " too; lint it in the same run";
+  }
   return "";
 }
 
 std::string FixScope::obstacle(const Fix &Remedy) {
   Paths Edited, Tested, Kernels;
+  // Of a fix across files, the folder that holds them all.
+  StringRef Linked =
+      Remedy.Launchers.empty() ? StringRef() : Remedy.Launchers.front();
   for (const Edit &E : Remedy.Edits)
     Edited.insert(E.File);
   for (const std::string &File : Edited) {
@@ -221,24 +233,31 @@ std::string FixScope::obstacle(const Fix &Remedy) {
       return displayPath(File) + " has a hard link outside the project";
   }
 
-  for (const FileResult &File : Run.Files)
+  for (const FileResult &File : Run.Files) {
+    bool HasTested = is_contained(Remedy.Launchers, File.File);
     for (const Finding &Found : File.Findings)
       if (Found.Remedy == Remedy) {
-        if (File.Status != FileStatus::Analyzed)
-          return displayPath(File.File) + " was not analysed in full";
-        Tested.insert(File.Sources.begin(), File.Sources.end());
+        HasTested = true;
         // A struct's alignment holds for any launch.
         if (!StringRef(Remedy.Edits.front().New).contains("alignas"))
           Kernels.emplace(
               StringRef(Found.Kernel).substr(Found.Kernel.rfind(':') + 1));
       }
+    if (!HasTested)
+      continue;
+    if (File.Status != FileStatus::Analyzed)
+      return displayPath(File.File) + " was not analysed in full";
+    Tested.insert(File.Sources.begin(), File.Sources.end());
+    while (!Linked.empty() && !isWithin(File.File, Linked))
+      Linked = sys::path::parent_path(Linked);
+  }
   if (!Sources)
     readProject();
   for (const std::string &File : Edited)
     if (std::string Why = untestedIncluder(File, Tested); !Why.empty())
       return Why;
   for (const std::string &Kernel : Kernels)
-    if (std::string Why = otherLauncher(Kernel, Tested); !Why.empty())
+    if (std::string Why = otherUser(Kernel, Tested, Linked); !Why.empty())
       return Why;
   return "";
 }

@@ -33,7 +33,8 @@ private:
   bool wasLinted(const std::string &File) const;
   std::string untestedIncluder(const std::string &Edited,
                                const Paths &Tested) const;
-  std::string otherLauncher(llvm::StringRef Kernel, const Paths &Tested) const;
+  std::string otherUser(llvm::StringRef Kernel, const Paths &Tested,
+                        llvm::StringRef Linked) const;
 
   const RunResult &Run;
   const Options &Given;

@@ -28,8 +28,10 @@ static const FileResult *dissenter(const RunResult &Run, const Finding &Found) {
     if (any_of(File.Findings,
                [&](const Finding &F) { return F.Remedy == Found.Remedy; }))
       continue;
+    bool Launches = is_contained(Found.Remedy->Launchers, File.File);
     bool SharesCode = any_of(Found.Remedy->Edits, [&](const Edit &E) {
-      return binary_search(File.Sources, E.File);
+      return binary_search(File.Sources, E.File) &&
+             !(Launches && E.File == File.File);
     });
     if (SharesCode && (!File.Kernels.empty() || !File.Reason.empty() ||
                        !File.Unjudged.empty()))

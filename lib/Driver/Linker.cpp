@@ -21,8 +21,13 @@ WARPLINT_MEMBERS(OutsideCall, Name, Numbers, CommandLines, IsInvoked,
                  Hypothetical)
 WARPLINT_MEMBERS(OutsideLaunch, Name, Site, Worlds, BlockGuessed, Hypothetical,
                  Dead, RestsOnCard, Times)
-WARPLINT_MEMBERS(LaunchSite, Where, Silenced)
-WARPLINT_MEMBERS(Traffic, Calls, Launches, Sites)
+WARPLINT_MEMBERS(Relaunch, Swap, Block)
+WARPLINT_MEMBERS(DataSize, Axis, Constant, Parameters)
+WARPLINT_MEMBERS(RelaunchOffer, Change, Guarded, Edits)
+WARPLINT_MEMBERS(RelaunchOffers, File, Instances, GridVariesByBuild,
+                 BlockVariesByBuild, All)
+WARPLINT_MEMBERS(LaunchSite, Where, Silenced, Offers)
+WARPLINT_MEMBERS(Traffic, Calls, Launches, Sites, Offers)
 WARPLINT_MEMBERS(FileLinks, Table, Sent, Served)
 WARPLINT_MEMBERS(Lender, File, Flags)
 WARPLINT_MEMBERS(Delivery, Received, Lenders)
@@ -43,6 +48,11 @@ std::string Delivery::signature() const {
   Delivery Anywhere = *this;
   for (LaunchSite &Site : Anywhere.Received.Sites)
     Site.Where = {};
+  for (RelaunchOffers &Offers : Anywhere.Received.Offers) {
+    Offers.File.clear();
+    for (RelaunchOffer &Offer : Offers.All)
+      Offer.Edits.clear();
+  }
   return toBytes(Anywhere);
 }
 
@@ -107,6 +117,11 @@ std::vector<size_t> Linker::resolve(size_t User, const Symbol &Name) const {
   return Nearest;
 }
 
+bool Linker::areOneFile(ArrayRef<size_t> Some) const {
+  return all_equal(map_range(
+      Some, [&](size_t Each) { return StringRef(Files[Each].Work->File); }));
+}
+
 /// Whether it leads to a launch in some file. It must not lead back to itself
 /// through other files: its calls would then depend on their own results.
 bool Linker::isWorthCalling(size_t File, const Definition &Entry) const {
@@ -135,9 +150,7 @@ std::vector<Lender> Linker::lendersFor(size_t File) const {
       continue;
     std::vector<size_t> Found = resolve(File, Name);
     // Between two files' bodies there is no telling.
-    if (Found.empty() || !all_equal(map_range(Found, [&](size_t Each) {
-          return StringRef(Files[Each].Work->File);
-        })))
+    if (Found.empty() || !areOneFile(Found))
       continue;
     // A file may be built in several ways.
     size_t Best = std::ranges::min(Found, {}, [&](size_t Each) {
@@ -159,18 +172,29 @@ Delivery Linker::deliveryFor(size_t File) const {
   Delivery Got{.Lenders = lendersFor(File)};
   // Ordered by what they hold, so that the order of the files has no say. A
   // launch in a header that several files include is here once.
-  std::map<std::tuple<Symbol, LaunchSite, std::string>, OutsideLaunch> Launches;
+  std::map<std::tuple<Symbol, LaunchSite, std::string>,
+           std::pair<OutsideLaunch, const RelaunchOffers *>>
+      Launches;
   for (const Definition &Entry : linksOf(File).Table.Defined) {
     std::set<OutsideCall> Calls;
     for (size_t User : lookup(Senders, Entry.Name)) {
-      if (!is_contained(resolve(User, Entry.Name), File))
+      std::vector<size_t> Meant = resolve(User, Entry.Name);
+      if (!is_contained(Meant, File))
         continue;
       const Traffic &Sent = linksOf(User).Sent;
       for (const OutsideCall &Call : named(Sent.Calls, Entry.Name))
         Calls.insert(Call);
       for (OutsideLaunch L : named(Sent.Launches, Entry.Name)) {
-        const LaunchSite &Site = Sent.Sites[std::exchange(L.Site, 0)];
-        Launches.try_emplace({L.Name, Site, toBytes(L)}, L);
+        LaunchSite Site = Sent.Sites[std::exchange(L.Site, 0)];
+        std::optional<unsigned> Index = std::exchange(Site.Offers, {});
+        // A launch that may start another file's kernel must stay as it is.
+        const RelaunchOffers *Own =
+            Index && areOneFile(Meant) ? &Sent.Offers[*Index] : nullptr;
+        const RelaunchOffers *&Agreed =
+            Launches.try_emplace({L.Name, Site, toBytes(L)}, L, Own)
+                .first->second.second;
+        if (Agreed != Own && (!Agreed || !Own || *Agreed != *Own))
+          Agreed = nullptr;
       }
     }
     if (all_of(Calls, std::mem_fn(&OutsideCall::isBlank)) ||
@@ -184,9 +208,16 @@ Delivery Linker::deliveryFor(size_t File) const {
   }
 
   std::map<LaunchSite, unsigned> Numbers;
-  for (auto &[Key, L] : Launches) {
-    auto [Site, New] =
-        Numbers.try_emplace(std::get<LaunchSite>(Key), Numbers.size());
+  for (auto &[Key, Entry] : Launches) {
+    auto &[L, Offers] = Entry;
+    LaunchSite Own = std::get<LaunchSite>(Key);
+    if (Offers) {
+      std::vector<RelaunchOffers> &All = Got.Received.Offers;
+      Own.Offers = find(All, *Offers) - All.begin();
+      if (Own.Offers == All.size())
+        All.push_back(*Offers);
+    }
+    auto [Site, New] = Numbers.try_emplace(Own, Numbers.size());
     if (New)
       Got.Received.Sites.push_back(Site->first);
     L.Site = Site->second;
@@ -218,6 +249,29 @@ std::set<Symbol> Linker::symbolsThatBearOn(size_t Count) const {
   return Called;
 }
 
+/// Replaces the edits by which \p Remedy takes offers with those on offer.
+/// False if two builds of one file ask for different edits.
+static bool takeOffers(Fix &Remedy, const Traffic &Received) {
+  std::map<std::string, std::vector<Edit>> ByFile;
+  for (const Edit &E : Remedy.Edits) {
+    if (E.File != ReceivedSitesFile)
+      continue;
+    auto [Sender, Choice] = StringRef(E.New).split(' ');
+    const RelaunchOffers &Offers = Received.Offers.at(std::stoul(Sender.str()));
+    const RelaunchOffer &Taken = Offers.All.at(std::stoul(Choice.str()));
+    if (ByFile.try_emplace(Offers.File, Taken.Edits).first->second !=
+        Taken.Edits)
+      return false;
+  }
+  erase_if(Remedy.Edits,
+           [](const Edit &E) { return E.File == ReceivedSitesFile; });
+  for (const auto &[File, Edits] : ByFile) {
+    Remedy.Launchers.push_back(File);
+    append_range(Remedy.Edits, Edits);
+  }
+  return true;
+}
+
 void placeReceivedLaunches(FileResult &Result, const Traffic &Received) {
   if (Received.Sites.empty())
     return;
@@ -225,6 +279,9 @@ void placeReceivedLaunches(FileResult &Result, const Traffic &Received) {
     if (At.File == ReceivedSitesFile && At.Line <= Received.Sites.size())
       At = Received.Sites[At.Line - 1].Where;
   });
+  for (Finding &Found : Result.Findings)
+    if (Found.Remedy && !takeOffers(*Found.Remedy, Received))
+      Found.Remedy.reset();
 }
 
 } // namespace warplint

@@ -52,6 +52,7 @@ private:
 
   const Definition *definitionIn(size_t File, const Symbol &Name) const;
   std::vector<size_t> resolve(size_t User, const Symbol &Name) const;
+  bool areOneFile(llvm::ArrayRef<size_t> Some) const;
   bool isWorthCalling(size_t File, const Definition &Entry) const;
   std::vector<Lender> lendersFor(size_t File) const;
 
@@ -59,7 +60,8 @@ private:
   Index Definers, Senders;
 };
 
-/// Puts the real places of the launches in \p Received into \p Result.
+/// Puts the real places of the launches in \p Received into \p Result, and the
+/// edits that their files offer into its fixes.
 void placeReceivedLaunches(FileResult &Result, const Traffic &Received);
 
 } // namespace warplint

@@ -215,7 +215,7 @@ private:
     Analysis A(AST, settings(), std::move(Code), Got ? &Got->Received : nullptr,
                &Links.Sent.Calls);
     if (Got)
-      sendLaunches(A, Work.Settings->Checks, Links.Sent);
+      exchangeLaunches(A, Work.Settings->Checks, Got->Received, Links.Sent);
     CheckedFile Checked{.NeedsSkippedBodies = A.mayLackLaunches()};
     std::vector<std::string> Complaints = withTidyContext(
         *Work.Settings, [&](clang::tidy::ClangTidyContext &Tidy) {

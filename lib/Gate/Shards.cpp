@@ -53,9 +53,11 @@ static void relocate(FileResult &File, StringRef From, StringRef To) {
   sort(File.Sources);
   forEachPlace(File, [&](Place &Where) { Move(Where.File); });
   for (Finding &Found : File.Findings)
-    if (Found.Remedy)
+    if (Found.Remedy) {
       for (Edit &E : Found.Remedy->Edits)
         Move(E.File);
+      for_each(Found.Remedy->Launchers, Move);
+    }
 }
 
 static RunResult parseReport(const Json &Report) {

@@ -1,4 +1,4 @@
 add_library(warplintLaunches STATIC CalledRun.cpp Containers.cpp Crossing.cpp
   Frameworks.cpp Guesses.cpp HostLibrary.cpp HostRun.cpp HostSide.cpp
   InvokedRun.cpp Launches.cpp Parsing.cpp Symbols.cpp Texts.cpp)
-target_link_libraries(warplintLaunches PUBLIC warplintInterpreter warplintPasses)
+target_link_libraries(warplintLaunches PUBLIC warplintInterpreter warplintResult warplintPasses)

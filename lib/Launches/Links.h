@@ -5,6 +5,7 @@
 #define WARPLINT_LAUNCHES_LINKS_H
 
 #include "Interpreter/Launch.h"
+#include "Result/Result.h"
 
 #include <string>
 #include <vector>
@@ -72,9 +73,45 @@ struct OutsideLaunch {
   double Times = 1;
 };
 
+/// x changes places with axis Swap, and then the block becomes Block, with a
+/// grid that holds every thread that has work.
+struct Relaunch {
+  unsigned Swap = 0;
+  std::optional<Shape> Block;
+  auto operator<=>(const Relaunch &) const = default;
+};
+
+/// The n of a grid `(n + 255) / 256`: a constant, or what the launch passes for
+/// some of the kernel's parameters.
+struct DataSize {
+  unsigned Axis = 0;
+  std::optional<uint64_t> Constant;
+  std::vector<unsigned> Parameters;
+  auto operator<=>(const DataSize &) const = default;
+};
+
+struct RelaunchOffer {
+  Relaunch Change;
+  /// The edits are right only if the threads past these sizes do nothing.
+  std::vector<DataSize> Guarded;
+  std::vector<Edit> Edits;
+  auto operator<=>(const RelaunchOffer &) const = default;
+};
+
+/// The ways in which one file can rewrite all its launches of a kernel. Only
+/// the kernel's file can choose among them.
+struct RelaunchOffers {
+  std::string File;
+  std::vector<Symbol> Instances; ///< Those that it launches.
+  bool GridVariesByBuild = false, BlockVariesByBuild = false;
+  std::vector<RelaunchOffer> All; ///< The better of two for a change is first.
+  auto operator<=>(const RelaunchOffers &) const = default;
+};
+
 struct LaunchSite {
   Place Where;
   std::vector<std::string> Silenced; ///< The checks that a NOLINT names there.
+  std::optional<unsigned> Offers;    ///< An index in Traffic::Offers.
   auto operator<=>(const LaunchSite &) const = default;
 };
 
@@ -83,11 +120,14 @@ struct Traffic {
   std::vector<OutsideCall> Calls;
   std::vector<OutsideLaunch> Launches;
   std::vector<LaunchSite> Sites;
+  std::vector<RelaunchOffers> Offers;
 };
 
 /// A received launch is placed in this imaginary file, with site 0 on line 1.
 /// The driver puts the real place in afterwards, so a result stays valid when
-/// the lines of a launching file move.
+/// the lines of a launching file move. Likewise a fix takes an offer by an edit
+/// of this file, whose text is an index in Traffic::Offers, a space, and one in
+/// RelaunchOffers::All.
 constexpr const char *ReceivedSitesFile = "/<launches in other files>";
 
 } // namespace warplint

@@ -3,7 +3,7 @@
 #ifndef WARPLINT_RESULT_ENCODING_H
 #define WARPLINT_RESULT_ENCODING_H
 
-#include "Support/Terms.h"
+#include "Result/Result.h"
 
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -29,6 +29,7 @@ concept Either = std::same_as<std::remove_const_t<T>, Struct>;
   }
 
 WARPLINT_MEMBERS(Place, File, Line, Column, EndLine, EndColumn)
+WARPLINT_MEMBERS(Edit, File, Offset, Old, New)
 
 template <typename T> nlohmann::json encode(const T &Value) {
   using nlohmann::json;

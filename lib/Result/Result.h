@@ -35,6 +35,9 @@ struct Fix {
   bool Safe = false;
   std::string Description;
   std::vector<Edit> Edits;
+  /// The other files of the run that launch the kernel. Each has worked out the
+  /// edits of its own text, if it needs any.
+  std::vector<std::string> Launchers;
   auto operator<=>(const Fix &) const = default;
 };
 

@@ -5,8 +5,7 @@
 namespace warplint {
 
 WARPLINT_MEMBERS(Note, Where, Message)
-WARPLINT_MEMBERS(Edit, File, Offset, Old, New)
-WARPLINT_MEMBERS(Fix, Safe, Description, Edits)
+WARPLINT_MEMBERS(Fix, Safe, Description, Edits, Launchers)
 WARPLINT_MEMBERS(Field, Name, Offset, Bytes, Used)
 WARPLINT_MEMBERS(Witness, Active, Bytes, Offsets, Arms, ArmNames, Fields)
 WARPLINT_MEMBERS(Reporting, Check, MinRatio, MinExtra, IsError)
