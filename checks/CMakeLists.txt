@@ -24,18 +24,21 @@ add_library(warplintChecks STATIC ${checks}
   Advice/Waste.cpp Advice/Way.cpp
   Fixes/Alignment.cpp Fixes/Body.cpp Fixes/Bounds.cpp Fixes/DynamicShared.cpp
   Fixes/FlatPadding.cpp Fixes/FlatUses.cpp Fixes/Geometry.cpp
-  Fixes/GridFormula.cpp Fixes/Guards.cpp Fixes/IndexUses.cpp
+  Fixes/GridFormula.cpp Fixes/Guards.cpp Fixes/Helpers.cpp
+  Fixes/IndexUses.cpp
   Fixes/KernelCode.cpp Fixes/LaunchBounds.cpp Fixes/LaunchCalls.cpp
   Fixes/LaunchText.cpp Fixes/Libraries.cpp Fixes/Mentions.cpp
   Fixes/OtherBuilds.cpp Fixes/OutsideLaunches.cpp Fixes/Padding.cpp
   Fixes/PaddingProof.cpp
   Fixes/Placements.cpp Fixes/ProjectText.cpp Fixes/RangeArithmetic.cpp
   Fixes/Sums.cpp Fixes/Swizzle.cpp Fixes/Trial.cpp
-  Rewrites/Atomics.cpp Rewrites/Editor.cpp Rewrites/Effects.cpp
+  Rewrites/Atomics.cpp Rewrites/Divisors.cpp Rewrites/DivisorTypes.cpp
+  Rewrites/Editor.cpp Rewrites/Effects.cpp
   Rewrites/Floats.cpp Rewrites/LargerGrid.cpp Rewrites/Loops.cpp
   Rewrites/Reader.cpp Rewrites/Registers.cpp Rewrites/Rewriter.cpp
-  Rewrites/StridedLoop.cpp Rewrites/WarpPerRow.cpp)
-target_link_libraries(warplintChecks PUBLIC warplintAnalysis warplintPatches)
+  Rewrites/SharedTrips.cpp Rewrites/StridedLoop.cpp Rewrites/Totals.cpp)
+target_link_libraries(warplintChecks PUBLIC warplintAnalysis warplintPatches
+  PRIVATE warplintScan)
 
 # An object, since nothing refers to the registration that it holds.
 add_library(warplintModule OBJECT Module.cpp)

@@ -1,5 +1,7 @@
 #include "checks/CostlyOperations.h"
 
+#include "clang/AST/ASTContext.h"
+
 using namespace clang;
 
 namespace warplint {
@@ -22,6 +24,17 @@ void forEachOwnNode(const Stmt *Statement, NodeVisitor Visit) {
   });
 }
 
+const BinaryOperator *runTimeDivision(const Stmt *S, const ASTContext &AST) {
+  const auto *E = dyn_cast<BinaryOperator>(S);
+  return E && E->getType()->isIntegerType() &&
+                 llvm::is_contained(
+                     {BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign},
+                     E->getOpcode()) &&
+                 !E->isValueDependent() && !E->getRHS()->isEvaluatable(AST)
+             ? E
+             : nullptr;
+}
+
 std::vector<CostlyStatement> costlyStatements(const LaunchCost &Cost,
                                               CostlyOperation::Kind What,
                                               Culprit Find) {
@@ -39,6 +52,18 @@ std::vector<CostlyStatement> costlyStatements(const LaunchCost &Cost,
     return S.Load->Spent.total() < MinShareOfCostliest * Most;
   });
   return All;
+}
+
+std::vector<CostlyStatement> costlyDivisions(const LaunchCost &Cost,
+                                             const ASTContext &AST) {
+  return costlyStatements(Cost, CostlyOperation::Division,
+                          [&](const Stmt *Statement) {
+                            const Expr *Found = nullptr;
+                            forEachOwnNode(Statement, [&](const Stmt *S) {
+                              Found = Found ? Found : runTimeDivision(S, AST);
+                            });
+                            return Found;
+                          });
 }
 
 } // namespace warplint

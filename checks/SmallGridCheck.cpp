@@ -18,6 +18,8 @@ constexpr unsigned SmallBlock = 64;
 /// A fix that saves less than this share of what a full grid would does not
 /// mend the fault.
 constexpr double LeastOfGain = 0.5;
+/// The way by hand is told beside a fix if it is so many times as fast again.
+constexpr double MuchFaster = 1.5;
 
 /// Whether other threads could take over some trips of the longest loop.
 bool canShareTrips(const LaunchCost &Cost) {
@@ -94,6 +96,8 @@ private:
       if (S.Loop == Cost.Load.WalkLoop && S.Sectors > 2 * S.IdealSectors)
         if (auto ByWarps = giveRowsToWarps(A, K, *Cost.Run, S.Site))
           return ByWarps;
+    if (auto ByLanes = giveColumnsToLanes(A, K, Cost))
+      return ByLanes;
     return withBlocksOf(A, K, SmallBlock);
   }
 
@@ -114,13 +118,16 @@ private:
                            "the " +
                            counted(Card.Multiprocessors, "multiprocessor"),
                payoffAsLaunched(A, *Cost.Run, {changeFor(Times)})};
-    std::vector<Way> Ways;
-    if (std::optional<Way> Fixed = fixFor(A, K, Cost, Times);
-        Fixed && Fixed->offersFix(A) &&
-        Fixed->Worth->Gain >= LeastOfGain * ByHand.Worth->Gain)
-      Ways.push_back(std::move(*Fixed));
-    Ways.push_back(std::move(ByHand));
-    advise(D, A, Ways);
+    std::optional<Way> Fixed = fixFor(A, K, Cost, Times);
+    double Most = ByHand.Worth->Gain;
+    bool IsFixed = Fixed && Fixed->offersFix(A) &&
+                   Fixed->Worth->Gain >= LeastOfGain * Most;
+    if (IsFixed) {
+      advise(D, A, *Fixed);
+      ByHand.Text.insert(0, "or ");
+    }
+    if (!IsFixed || 1 - Fixed->Worth->Gain > MuchFaster * (1 - Most))
+      advise(D, A, ByHand);
     if (!Cost.IsFixed)
       D.note("assuming that the data is large, since the source does not fix "
              "its size");

@@ -401,12 +401,16 @@ private:
   }
 
   void addWarpForRow(const Walk &Loop, const std::string &Name) {
-    if (C.Kind != Fault::OwnRow || Loop.Trips == Walk::Chain ||
+    if (C.Kind != Fault::OwnRow)
+      return;
+    // The fix also knows searches, which look like a chain.
+    std::optional<Way> Fixed =
+        W.Judged.ByData ? std::nullopt
+                        : giveRowsToWarps(A, *W.Owner, *W.Run, W.Site);
+    if ((!Fixed && Loop.Trips == Walk::Chain) ||
         (!W.Judged.ByData && loopIsShort(W)))
       return;
-    if (std::optional<Way> Fixed =
-            W.Judged.ByData ? std::nullopt
-                            : giveRowsToWarps(A, *W.Owner, *W.Run, W.Site))
+    if (Fixed)
       Given.Ways.push_back(std::move(*Fixed));
     else
       add("give each row of " + Array + " to a whole warp: its lanes share " +

@@ -4,13 +4,12 @@
 #include "Program/Syntax.h"
 #include "checks/Fixes/DynamicShared.h"
 #include "checks/Fixes/FlatUses.h"
+#include "checks/Fixes/Helpers.h"
 #include "checks/Fixes/Mentions.h"
 #include "checks/Fixes/OtherBuilds.h"
 #include "checks/Fixes/PaddingProof.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
-#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -30,45 +29,6 @@ std::string formulaOf(const Placement &P, int64_t Bytes) {
     Flip = "(" + Flip + " & " + std::to_string(P.Columns / Bytes) + ")";
   return "i ^ " + Flip;
 }
-
-/// The start of the line above which a helper of \p F can stand, which is above
-/// its comments too. Invalid if there is none.
-SourceLocation placeBefore(const FunctionDecl *F) {
-  const SourceManager &Sources = F->getASTContext().getSourceManager();
-  const Decl *Outermost = F;
-  if (F->getDescribedFunctionTemplate())
-    Outermost = F->getDescribedFunctionTemplate();
-  if (const auto *Linkage =
-          dyn_cast<LinkageSpecDecl>(F->getLexicalDeclContext());
-      Linkage && !Linkage->hasBraces())
-    Outermost = Linkage;
-  if (isa<CXXMethodDecl>(F) || F->getLocation().isMacroID() ||
-      !F->getLexicalDeclContext()->getRedeclContext()->isFileContext())
-    return {};
-  auto [File, Offset] =
-      Sources.getDecomposedExpansionLoc(Outermost->getBeginLoc());
-  StringRef Above = Sources.getBufferData(File).take_front(Offset).rtrim(" \t");
-  if (!Above.empty() && !Above.ends_with("\n"))
-    return {};
-  while (!Above.empty()) {
-    StringRef Rest = Above.rtrim("\r\n");
-    if (Above.drop_front(Rest.size()).count('\n') > 1)
-      break;
-    size_t Comment = Rest.ends_with("*/") ? Rest.rfind("/*") : Rest.size();
-    size_t Line = Rest.take_front(Comment).rfind('\n') + 1;
-    StringRef Text = Rest.drop_front(Line).ltrim();
-    if (!Text.starts_with(Rest.ends_with("*/") ? "/*" : "//"))
-      break;
-    Above = Rest.take_front(Line);
-  }
-  return Sources.getComposedLoc(File, Above.size());
-}
-
-struct Helper {
-  std::string Formula, Name;
-  const FunctionDecl *Before;
-  DraftEdit Definition;
-};
 
 class FlatSwizzle {
 public:
@@ -145,59 +105,26 @@ private:
         Indices.emplace_back(*Index, Use.Offsets.size() == 1 && Brackets &&
                                          Brackets->getLParen().isFileID());
     }
-    const Helper *Shared = helperFor(Functions.getArrayRef());
-    if (!Shared)
+    std::vector<std::string> Names = declareHelpers(
+        A, Functions.getArrayRef(), Functions.getArrayRef(), helper(), Edits);
+    if (Names.empty())
       return "there is no place for a function that all its users can call";
-    Edits.push_back(Shared->Definition);
     for (auto [Index, HasBrackets] : Indices) {
       Edits.push_back(
-          insertion(Index.getBegin(), Shared->Name + (HasBrackets ? "" : "(")));
+          insertion(Index.getBegin(), Names[0] + (HasBrackets ? "" : "(")));
       if (!HasBrackets)
         Edits.push_back(insertion(Index.getEnd(), ")"));
     }
     return "";
   }
 
-  /// Whether \p User can call what stands just before \p F.
-  bool sees(const FunctionDecl *User, const FunctionDecl *F) const {
-    SourceLocation At = F->getLocation(), Use = User->getLocation();
-    return A.ast().getSourceManager().isWrittenInSameFile(At, Use) &&
-           At <= Use &&
-           F->getLexicalDeclContext()->getRedeclContext()->Encloses(
-               User->getDeclContext()->getRedeclContext()) &&
-           !Mentions::of(A).Text.isConditional(At, Use);
-  }
-
-  /// Arrays with the same swizzle share a helper. Each fix brings its
-  /// definition, and equal edits are made once.
-  const Helper *helperFor(ArrayRef<const FunctionDecl *> Users) {
-    auto &Known = A.shared<std::deque<Helper>>();
-    auto Serves = [&](const FunctionDecl *F) {
-      return llvm::all_of(Users, [&](auto *User) { return sees(User, F); });
-    };
-    std::string Formula = formulaOf(Placed, Bytes);
-    for (const Helper &H : Known)
-      if (H.Formula == Formula && Serves(H.Before))
-        return &H;
-    const auto *First = llvm::find_if(Users, Serves);
-    SourceLocation At =
-        First == Users.end() ? SourceLocation() : placeBefore(*First);
-    if (At.isInvalid())
-      return nullptr;
-    std::string Name = HelperName.str();
-    for (unsigned N = 2;
-         !Mentions::of(A).Text.spellings(Name).empty() ||
-         llvm::is_contained(llvm::map_range(Known, std::mem_fn(&Helper::Name)),
-                            Name);
-         ++N)
-      Name = HelperName.str() + std::to_string(N);
-    std::string Definition =
-        "// Spreads a shared array over the banks. Its length must be a "
-        "multiple of " +
-        std::to_string(LineBytes / Bytes) + ".\nstatic __device__ inline int " +
-        Name + "(int i) { return " + Formula + "; }\n\n";
-    return &Known.emplace_back(Formula, Name, *First,
-                               insertion(At, Definition));
+  Helper helper() const {
+    return {HelperName.str(),
+            "// Spreads a shared array over the banks. Its length must be a "
+            "multiple of " +
+                std::to_string(LineBytes / Bytes) +
+                ".\nstatic __device__ inline int @(int i) { return " +
+                formulaOf(Placed, Bytes) + "; }\n\n"};
   }
 
   Analysis &A;

@@ -249,12 +249,14 @@ private:
   void shuffle(const std::string &Address) {
     std::string Part = R.newName("part", Call), Full = R.newName("full", Call),
                 Step = R.newName("step", Call);
+    std::string Adds =
+        Part + " += __shfl_down_sync(~0u, " + Part + ", " + Step + ");";
     R.Edit.replace(Call, "if (!" + Full + " || " + Rank + " % 32 == 0) " +
                              add(Address, Part));
     R.Edit.surround(Call, {Type + " " + Part + " = " +
                            R.Edit.text(Call->getArg(1)) + ";\nconst bool " +
                            Full + " = __activemask() == ~0u;\nif (" + Full +
-                           ")\n" + warpSums({Part}, Step, "\t")});
+                           ")\n" + halvingLoop(WarpSize, Step, Adds, "\t")});
   }
 
   std::string add(const std::string &Address, const std::string &Value) const {

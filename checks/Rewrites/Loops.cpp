@@ -97,15 +97,16 @@ bool Rewriter::canShuffle(QualType T) const {
          llvm::is_contained({32U, 64U}, A.ast().getTypeSize(T));
 }
 
-std::string warpSums(ArrayRef<std::string> Sums, const std::string &Step,
-                     const std::string &Indent) {
-  bool HasBraces = Sums.size() > 1;
-  std::string Lines = Indent + "for (int " + Step + " = 16; " + Step +
-                      " > 0; " + Step + " /= 2)" + (HasBraces ? " {\n" : "\n");
-  for (const std::string &Sum : Sums)
-    Lines += llvm::formatv("{0}\t{1} += __shfl_down_sync(~0u, {1}, {2});\n",
-                           Indent, Sum, Step);
-  return HasBraces ? Lines + Indent + "}\n" : Lines;
+std::string halvingLoop(unsigned Lanes, const std::string &Step,
+                        ArrayRef<std::string> Lines,
+                        const std::string &Indent) {
+  bool HasBraces = Lines.size() > 1;
+  std::string Text =
+      llvm::formatv("{0}for (int {1} = {2}; {1} > 0; {1} /= 2){3}\n", Indent,
+                    Step, Lanes / 2, HasBraces ? " {" : "");
+  for (const std::string &Line : Lines)
+    Text += Indent + "\t" + Line + "\n";
+  return HasBraces ? Text + Indent + "}\n" : Text;
 }
 
 bool Rewriter::isSum(const VarDecl *V, const Stmt *Loop) const {

@@ -71,10 +71,11 @@ private:
       SharedPointers;
 };
 
-/// The loop that leaves a whole warp's total of each of \p Sums in lane 0, as
-/// lines for Surroundings.
-std::string warpSums(llvm::ArrayRef<std::string> Sums, const std::string &Step,
-                     const std::string &Indent = "");
+/// A loop around \p Lines in which \p Step goes from half of \p Lanes down to
+/// 1, as lines for Surroundings.
+std::string halvingLoop(unsigned Lanes, const std::string &Step,
+                        llvm::ArrayRef<std::string> Lines,
+                        const std::string &Indent = "");
 
 /// Edits the statement or expression that it is given, or returns false.
 using Attempt = llvm::function_ref<bool(Rewriter &, const clang::Stmt *)>;

@@ -154,9 +154,15 @@ void combineInWarps(Workload &Load, uint32_t Site) {
   }
 }
 
-void useCheaperForm(Workload &Load, uint32_t Site, CostlyOperation::Kind Kind) {
-  if (auto It = Load.Costly.find({Site, Kind}); It != Load.Costly.end())
-    Load.Issued.add(1, It->second.Spent, It->second.Instead);
+/// That form is paid for \p Times over, where a fix cannot do as well.
+void useCheaperForm(Workload &Load, uint32_t Site, CostlyOperation::Kind Kind,
+                    double Times) {
+  auto It = Load.Costly.find({Site, Kind});
+  if (It == Load.Costly.end())
+    return;
+  Work Instead = It->second.Instead;
+  scale(Instead, Times);
+  Load.Issued.add(1, It->second.Spent, Instead);
 }
 
 void packLanes(Workload &Load, uint32_t Site, double InstructionsBefore) {
@@ -259,10 +265,10 @@ Workload mended(Workload Load, const Remedy &Changes) {
       combineInWarps(Load, Target);
       break;
     case Change::SinglePrecision:
-      useCheaperForm(Load, Target, CostlyOperation::InDouble);
+      useCheaperForm(Load, Target, CostlyOperation::InDouble, Times);
       break;
     case Change::PrepareDivisor:
-      useCheaperForm(Load, Target, CostlyOperation::Division);
+      useCheaperForm(Load, Target, CostlyOperation::Division, Times);
       break;
     case Change::PackLanes:
       packLanes(Load, Target, Instructions);

@@ -24,7 +24,8 @@ constexpr size_t Elements = 1 << 17;
 struct Thread {
   ucontext_t Context;
   Wait For;
-  int Line, Distance;
+  int Line;
+  unsigned Mask, Source; ///< Of a shuffle.
   double Value;
 };
 
@@ -46,7 +47,7 @@ void runThread() {
   Running->For = Wait::Ended;
 }
 
-/// Answers the lanes that ask for the mask, or else a shuffle of all.
+/// Answers the lanes that ask for the mask, or else a shuffle.
 bool release(std::span<Thread> Warp) {
   auto First = std::ranges::find(Warp, Wait::Mask, &Thread::For);
   if (First == Warp.end())
@@ -55,21 +56,24 @@ bool release(std::span<Thread> Warp) {
     return false;
   Wait For = First->For;
   unsigned Mask = 0;
-  for (unsigned Lane = 0; Lane < Warp.size(); ++Lane)
+  double Given[WarpSize] = {};
+  for (unsigned Lane = 0; Lane < Warp.size(); ++Lane) {
     Mask |= unsigned(Warp[Lane].For == For && Warp[Lane].Line == First->Line)
             << Lane;
-  if (For == Wait::Shuffle && Mask != ~0U) {
-    Fault = "a shuffle lacks some lanes";
-    return false;
+    Given[Lane] = Warp[Lane].Value;
   }
   for (unsigned Lane = 0; Lane < Warp.size(); ++Lane) {
     if (!(Mask >> Lane & 1))
       continue;
     Thread &T = Warp[Lane];
-    if (For == Wait::Mask)
+    if (For == Wait::Mask) {
       T.Value = Mask;
-    else if (Lane + T.Distance < WarpSize)
-      T.Value = Warp[Lane + T.Distance].Value;
+    } else if ((T.Mask & ~Mask) || !(T.Mask >> Lane & 1)) {
+      Fault = "a shuffle lacks some lanes";
+      return false;
+    } else if (T.Source < WarpSize) {
+      T.Value = T.Mask >> T.Source & 1 ? Given[T.Source] : -1;
+    }
     T.For = Wait::None;
   }
   return true;
@@ -140,12 +144,16 @@ struct Memory {
 
 } // namespace
 
-double waitAt(Wait For, int Line, double Value, int Distance) {
+unsigned ownLane() { return (Running - Threads) % WarpSize; }
+
+double waitAt(Wait For, int Line, double Value, unsigned Mask,
+              unsigned Source) {
   Thread &Own = *Running;
   Own.For = For;
   Own.Line = Line;
   Own.Value = Value;
-  Own.Distance = Distance;
+  Own.Mask = Mask;
+  Own.Source = Source;
   swapcontext(&Own.Context, &Scheduler);
   return Own.Value;
 }

@@ -19,11 +19,27 @@ extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 enum class Wait { None, Barrier, Shuffle, Mask, Ended };
 /// Returns what the others give this thread. All types that a warp exchanges
 /// here fit a double exactly.
-double waitAt(Wait For, int Line, double Value = 0, int Distance = 0);
+double waitAt(Wait For, int Line, double Value = 0, unsigned Mask = ~0U,
+              unsigned Source = 0);
+unsigned ownLane();
 #define __syncthreads() waitAt(Wait::Barrier, __LINE__)
 #define __activemask() unsigned(waitAt(Wait::Mask, __LINE__))
-#define __shfl_down_sync(Mask, Value, Distance)                                \
-  decltype(+Value)(waitAt(Wait::Shuffle, __LINE__, Value, Distance))
+#define __syncwarp(...)                                                        \
+  waitAt(Wait::Shuffle, __LINE__, 0 __VA_OPT__(, ) __VA_ARGS__)
+#define SHUFFLE(Mask, Value, Source)                                           \
+  decltype(+Value)(waitAt(Wait::Shuffle, __LINE__, Value, Mask, Source))
+#define __shfl_down_sync(Mask, Value, By) SHUFFLE(Mask, Value, ownLane() + By)
+#define __shfl_xor_sync(Mask, Value, By) SHUFFLE(Mask, Value, ownLane() ^ By)
+
+inline int __mulhi(int A, int B) { return 1LL * A * B >> 32; }
+inline unsigned __umulhi(unsigned A, unsigned B) { return 1ULL * A * B >> 32; }
+inline long long __mul64hi(long long A, long long B) {
+  return __int128(A) * B >> 64;
+}
+inline unsigned long long __umul64hi(unsigned long long A,
+                                     unsigned long long B) {
+  return __uint128_t(A) * B >> 64;
+}
 
 template <class T, class U> T atomicAdd(T *Address, U Value) {
   T Old = *Address;

@@ -67,7 +67,7 @@ def double_constants(k: Fixable) -> list[str]:
 
 
 def one_address(k: Fixable) -> list[str]:
-    twist = k.twist("ragged", "square", "returns", "barrier", "moves", "by lane", "in loop")
+    twist = k.twist("ragged", "square", "returns", "returns", "barrier", "moves", "by lane", "in loop")
     add = k.rng.choice(["atomicAdd(out, a[i] * b[i]);", "atomicAdd(&out[2], a[i]);", "atomicAdd(counts, keys[i]);"])
     lines = {"returns": ["if (i % 1000 == 7) return;", add], "by lane": ["atomicAdd(&out[i % 2], a[i]);"],
              "moves": k.nest("for (int j = 0; j < 2; ++j)", ["atomicAdd(out + j, a[i]);"]),
@@ -145,6 +145,59 @@ def rows(k: Fixable) -> list[str]:
             *["if (row < n) counts[row] += 1;"] * (twist == "afterwards")]
 
 
+def searches(k: Fixable) -> list[str]:
+    twist = k.twist("last", "reread", "rounded", "second best", "other position")
+    sign, function, start = k.rng.choice([(">", "max", -1), ("<", "min", 999)])
+    found = k.rng.choice([f"best = {function}(best, x);", f"if (x {sign} best) best = x;",
+                          f"if (x {sign} best) {{ best = x; at = j; }}"])
+    trip = {"last": [f"if (x {sign}= best) {{ best = x; at = j; }}"], "reread": [found, "at += best == x;"],
+            "rounded": [f"if (x / 7.f {sign} best) {{ best = x / 7.f; at = j; }}"],
+            "second best": [f"if (x {sign} best) {{ at = best; best = x; }}"],
+            "other position": [f"if (x {sign} best) {{ best = x; at = m - j; }}"]}.get(twist, [found])
+    loop = braces("for (int j = 0; j < m; j++)", ["int x = keys[row * m + j] % 16;", *trip])
+    return [f"int row = {k.place};",
+            *k.guarded("row", [f"int best = {start}, at = -1;", *loop, "counts[row] = best * 1000 + at;"])]
+
+
+def passes(k: Fixable) -> list[str]:
+    """Loops over one row, as in a softmax."""
+    twist = k.twist("backwards", "chain", "counts between", "counter", "goes on", "last value")
+    own, each = "out[row * m + j]", "for (j = 0; j < m; j++)"
+    source = k.rng.choice(["a", "out"])
+    lines = ["int j;", f"float top = {source}[row * m], sum = 0;",
+             *k.nest(each, [f"top = fmaxf(top, {source}[row * m + j]);"]),
+             *{"counts between": ["counts[row] += 1;"], "counter": ["top += j;"]}.get(twist, []),
+             *braces(each, [f"{own} = top - {source}[row * m + j];", f"sum += {own};"])]
+    last = {"backwards": "counts[row * m + j] = out[row * m + m - 1 - j] + sum;", "goes on": f"sum += {own};",
+            "chain": f"if (j) {own} += out[row * m + j - 1];", "last value": f"top = {own};"}.get(
+        twist, f"{own} *= sum;")
+    end = k.rng.choice([[], ["if (m) keys[row] = out[row * m + m / 2] + top + sum;"]])
+    return [f"int row = {k.place};", *k.guarded("row", lines + k.nest(each, [last]) + end)]
+
+
+def columns(k: Fixable) -> list[str]:
+    twist = k.twist("from one", "by thread", "carried", "ragged")
+    k.launch = "10, 48" if twist == "ragged" else f"{512 // k.threads}, {k.threads}"
+    total = k.rng.choice(["sum", "out[column]"])
+    trip = [f"{total} += a[j * n + column] * b[j];", *[f"{total} = min({total}, 99.f);"] * (twist == "carried")]
+    end = ["out[column] += 2 * sum;", *["counts[column] = threadIdx.x;"] * (twist == "by thread")]
+    loop = k.nest("for (int j = 0; j < m; j++)", trip)
+    return [f"int column = {k.place};", *k.guarded("column", [f"float sum = {int(twist == 'from one')};", *loop, *end])]
+
+
+def divisions(k: Fixable) -> list[str]:
+    twist = k.twist("changes", "narrowed", "counted", "real")
+    kind = k.rng.choice(["int", "int", "unsigned", "long", "unsigned long"])
+    k.arguments = {"counted": "a, b, out, keys, counts, n, m++"}.get(twist, k.rng.choice(
+        [k.arguments, "a, b, out, keys, counts, n, m + 1", "a, b, out, keys, counts, n, m * 1.5"]))
+    size = {"narrowed": "const int size = (signed char)(n * 2 + 1);", "real": "const int size = n * 1.5f;"}.get(
+        twist, f"const {k.rng.choice(['int', kind])} size = {k.rng.choice(['n', '1 - 2 * n', '(m + 1) * n'])};")
+    trip = [f"{kind} x = (i - 99) * (j * 7919 + 1);", "total += x % size;", "x /= size;", "total ^= x / n % (m + 2);",
+            *["n += j & 1;"] * (twist == "changes")]
+    loop = braces("for (int j = 0; j < 20; ++j)", trip)
+    return [f"int i = {k.place};", size, *k.guarded("i", ["unsigned total = 0;", *loop, "counts[i] = total;"])]
+
+
 def plane(k: Fixable, width: int, height: int, index: str) -> list[str]:
     extra = {"by thread": " + threadIdx.x", "by block": " + blockIdx.y"}.get(k.twist("by thread", "by block"), "")
     k.launch = f"dim3((n + {width - 1}) / {width}, (m + {height - 1}) / {height}), dim3({width}, {height})"
@@ -188,4 +241,4 @@ def structs(k: Fixable) -> list[str]:
 
 FAMILIES: list[Callable[[Fixable], list[str]]] = [
     sum_in_memory, double_constants, one_address, histogram, few_blocks, few_large_blocks, chunks, rows, swapped_axes,
-    narrow_blocks, tile, structs]
+    narrow_blocks, tile, structs, searches, passes, columns, divisions]

@@ -23,7 +23,8 @@ KINDS = {
     "strided loop": "take turns", "warp for each row": "to a whole warp", "atomic for each warp": "once a warp",
     "atomic for each block": "once a block", "float constants": "single precision", "register": "local variable",
     "larger grid": "which share the trips", "axes": "swap x and y", "block": "use blocks of", "padding": "rows of",
-    "swizzle": "swizzle", "alignment": "alignas",
+    "swizzle": "swizzle", "alignment": "alignas", "lanes for each column": "neighbouring lanes",
+    "prepared divisor": "prepare a multiplier", "warp for several loops": "share its loops",
 }
 
 
@@ -72,7 +73,7 @@ def faults_of(texts: dict[Fixable, str], compiler: list[str], folder: pathlib.Pa
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("warplint", help="the program to test")
-    parser.add_argument("--kernels", type=int, default=120, help="how many (default: %(default)s)")
+    parser.add_argument("--kernels", type=int, default=160, help="how many (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0, help="of the first kernel; the others' follow it")
     parser.add_argument("--compiler", default="clang++-22", help="for the host (default: %(default)s)")
     parser.add_argument("--print", action="store_true", help="show every kernel and its fix, not only harmful ones")
