@@ -107,6 +107,20 @@ bool LaunchCalls::variesByBuild(unsigned Index) {
   });
 }
 
+bool LaunchCalls::haveWholeWarps() {
+  return !variesByBuild(1) && llvm::all_of(All, [&](const LaunchCall &Site) {
+    SourceLocation At = Site.Call->getBeginLoc();
+    return axisOf(configurationOf(Site.Call)[1], 0, Site.In).value_or(1) %
+                   WarpSize ==
+               0 &&
+           !Uses.Text.mayVary({At, Site.Call->getConfig()->getEndLoc()}, At);
+  });
+}
+
+bool LaunchCalls::isOne(const Expr *E, unsigned Axis, const FunctionDecl *In) {
+  return axisOf(E, Axis, In) == 1U && !variesByBuild(E, In);
+}
+
 const VarDecl *LaunchCalls::steadyVariable(const Expr *E,
                                            const FunctionDecl *In) {
   const auto *Name = dyn_cast<DeclRefExpr>(E->IgnoreUnlessSpelledInSource());

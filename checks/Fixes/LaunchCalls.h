@@ -33,6 +33,11 @@ public:
   bool variesByBuild(const clang::Expr *E, const clang::FunctionDecl *In);
   /// The same of argument \p Index between the chevrons of any of own().
   bool variesByBuild(unsigned Index);
+  /// Whether each of own() has whole warps along x, in every build.
+  bool haveWholeWarps();
+  /// Whether an axis of the dim3 \p E is sure to be 1.
+  bool isOne(const clang::Expr *E, unsigned Axis,
+             const clang::FunctionDecl *In);
 
   /// The local variable or parameter that \p E names, if it never changes.
   const clang::VarDecl *steadyVariable(const clang::Expr *E,

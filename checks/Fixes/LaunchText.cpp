@@ -113,6 +113,8 @@ public:
     }
     if (!read(Config[0], Grid) || !read(Config[1], Block) || holdsDirective())
       return false;
+    if (Wanted.Times > 1 && !isFlat(Block.Written))
+      return false;
     Grid.IsEditedInPlace = mayEditInPlace(Grid, 0, {});
     // A grid that others use is worked out again, if that can be done here.
     bool Repeats = Wanted.Block && Grid.Initial && !Grid.IsEditedInPlace &&
@@ -198,8 +200,7 @@ private:
       return std::nullopt;
     Axes All;
     for (unsigned Along = 0; Along < 3; ++Along)
-      if (Sites.axisOf(Vector, Along, Site.In) != 1U ||
-          Sites.variesByBuild(Vector, Site.In))
+      if (!Sites.isOne(Vector, Along, Site.In))
         All[Along] = {Text + "." + char('x' + Along)};
     return All;
   }
@@ -306,7 +307,7 @@ private:
                  : std::nullopt;
     }
     // Otherwise the new grid may end before the old one did.
-    return *New % *Old == 0 || Idles(Site, sizeOf(F->Count, Along))
+    return *New % *Old == 0 || (Idles && Idles(Site, sizeOf(F->Count, Along)))
                ? F
                : std::nullopt;
   }
@@ -369,6 +370,7 @@ private:
     }
     bool IsOriginal = Grid.IsEditedInPlace || &Old == &Grid.Written;
     Block.IsEditedInPlace =
+        Wanted.Times == 1 &&
         mayEditInPlace(Block, 1,
                        IsOriginal ? Refilled : ArrayRef<const Expr *>()) &&
         (Block.TakesList ||
@@ -385,7 +387,8 @@ private:
     for (unsigned Along = 0; Along < 3; ++Along) {
       const Axis &Blocks = Old[Was[Along]];
       std::optional<uint64_t> New = NewSize(Along);
-      NewBlock[Along] = New ? Axis{figure(*New)} : Threads[Was[Along]];
+      NewBlock[Along] = New ? Axis{figure(*New * (Along ? 1 : Wanted.Times))}
+                            : Threads[Was[Along]];
       auto Size = [&](const Expr *E) -> std::string {
         if (!Block.IsEditedInPlace || !mentionsBlock(E))
           return New ? figure(*New) : "";
@@ -442,11 +445,42 @@ private:
 
 } // namespace
 
+bool scaleGrid(LaunchCalls &Sites, const LaunchCall &Site, unsigned Times,
+               std::vector<DraftEdit> &Edits) {
+  const Expr *Grid = configurationOf(Site.Call)[0];
+  const Expr *X = partsOf(Grid).front()->IgnoreUnlessSpelledInSource();
+  std::optional<CharSourceRange> Range =
+      writtenRange(X->getSourceRange(), Sites.ast());
+  if (!Range || !Sites.isOwnText(Site, Grid))
+    return false;
+  std::string Text = textOf(*Range, Sites.ast()).str(),
+              Factor = " * " + std::to_string(Times);
+  const auto *Binary = dyn_cast<BinaryOperator>(X);
+  bool BindsTightly = Binary ? Binary->isMultiplicativeOp()
+                             : !isa<AbstractConditionalOperator>(X);
+  if (isa<DeclRefExpr>(X) && isVector(X)) {
+    Axes All{{{Text + ".x" + Factor}}};
+    for (unsigned Along : {1, 2})
+      if (!Sites.isOne(Grid, Along, Site.In))
+        All[Along] = {Text + "." + char('x' + Along)};
+    Text = isFlat(All) ? listOf(All) : "dim3(" + listOf(All) + ")";
+  } else if (!X->getType()->isIntegerType()) {
+    return false;
+  } else {
+    Text = decimal(Text)  ? std::to_string(*decimal(Text) * Times)
+           : BindsTightly ? Text + Factor
+                          : "(" + Text + ")" + Factor;
+  }
+  return addEdit(DraftEdit{*Range, Text}, Edits);
+}
+
 bool rewriteLaunches(LaunchCalls &Sites, const Relaunch &Wanted,
                      IdlesPast Idles, std::vector<DraftEdit> &Edits) {
   if (!Sites.areKnown() ||
       !llvm::all_of(Sites.own(), [&](const LaunchCall &Site) {
-        return Rewriter(Sites, Site, Wanted, Idles).run(Edits);
+        return Wanted.Times > 1 && !Wanted.Block
+                   ? scaleGrid(Sites, Site, Wanted.Times, Edits)
+                   : Rewriter(Sites, Site, Wanted, Idles).run(Edits);
       }))
     return false;
   std::erase_if(Edits, [&](const DraftEdit &E) {

@@ -21,7 +21,15 @@ inline constexpr Shape UsualBlocks[] = {
     {256, 1, 1}, {128, 1, 1}, {64, 1, 1}, {32, 8, 1}, {32, 4, 1},
     {32, 2, 1},  {16, 16, 1}, {16, 8, 1}, {16, 4, 1}, {32, 4, 2}};
 
-/// Whether the threads of a launch do nothing past a size.
+/// A warp for each thread, whatever the block was. It adds up to 7 warps.
+inline constexpr Relaunch InWarpsOfTheirOwn{0, Shape{8, 1, 1}, WarpSize};
+
+/// Gives the grid of \p Site so many times the blocks along x.
+bool scaleGrid(LaunchCalls &Sites, const LaunchCall &Site, unsigned Times,
+               std::vector<DraftEdit> &Edits);
+
+/// Whether the threads of a launch do nothing past a size. If it is null,
+/// they are not known to.
 using IdlesPast =
     llvm::function_ref<bool(const LaunchCall &Site, const DataSize &Size)>;
 

@@ -54,7 +54,8 @@ std::optional<RelaunchOffers> offerRelaunches(Analysis &A, Symbols &Linked,
   Places Map(A.ast());
   RelaunchOffers Offers{.File = Map.pathOf(Sources.getMainFileID()),
                         .GridVariesByBuild = Sites.variesByBuild(0),
-                        .BlockVariesByBuild = Sites.variesByBuild(1)};
+                        .BlockVariesByBuild = Sites.variesByBuild(1),
+                        .HasWholeWarps = Sites.haveWholeWarps()};
   for (const FunctionDecl *Instance : Sites.instances())
     if (!Mentions::of(A).to(Instance).empty())
       Offers.Instances.push_back(Linked.of(Instance));
@@ -70,6 +71,11 @@ std::optional<RelaunchOffers> offerRelaunches(Analysis &A, Symbols &Linked,
     for (const Shape &Block : UsualBlocks)
       Add({Swap, Block});
   }
+  // From one block, the largest factor fills any card.
+  constexpr unsigned MaxTimes = 8192;
+  for (unsigned Times = 2; Times <= MaxTimes; Times *= 2)
+    Add({.Times = Times});
+  Add(InWarpsOfTheirOwn);
   return Offers;
 }
 
@@ -108,12 +114,20 @@ bool OutsideLaunches::variesByBuild(unsigned Argument) const {
   });
 }
 
+bool OutsideLaunches::haveWholeWarps() const {
+  return llvm::all_of(llvm::make_second_range(Senders),
+                      [](auto &From) { return From.Offers->HasWholeWarps; });
+}
+
 bool OutsideLaunches::rewrite(const Relaunch &Wanted, IdlesPast Idles,
                               std::vector<DraftEdit> &Edits) const {
+  if (!AreEditable)
+    return false;
   for (const auto &[Index, From] : Senders) {
     auto IsGuarded = [&](const DataSize &Size) {
-      return llvm::all_of(From.Calls,
-                          [&](const Expr *Call) { return Idles(Call, Size); });
+      return llvm::all_of(From.Calls, [&](const Expr *Call) {
+        return Idles && Idles(Call, Size);
+      });
     };
     const std::vector<RelaunchOffer> &All = From.Offers->All;
     auto Taken = llvm::find_if(All, [&](const RelaunchOffer &Offer) {

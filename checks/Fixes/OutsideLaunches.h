@@ -29,8 +29,10 @@ public:
   bool areEditable() const { return AreEditable; }
   /// Whether another build may give one another grid (0) or block (1).
   bool variesByBuild(unsigned Argument) const;
+  bool haveWholeWarps() const;
 
-  /// Whether the threads of the launches at a call do nothing past a size.
+  /// Whether the threads of the launches at a call do nothing past a size. If
+  /// it is null, they are not known to.
   using IdlesPast =
       llvm::function_ref<bool(const clang::Expr *Call, const DataSize &Size)>;
   /// Adds the edits that take each file's offer. False if one has none.

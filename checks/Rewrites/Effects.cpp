@@ -86,7 +86,11 @@ void Reader::addCall(const Expr *E, Effects &All) const {
   const auto *Call = dyn_cast<CallExpr>(E);
   const FunctionDecl *F = Call ? Call->getDirectCallee()
                                : cast<CXXConstructExpr>(E)->getConstructor();
-  if (F && F->isTrivial())
+  // The latter is a constant, such as INFINITY.
+  if (F &&
+      (F->isTrivial() ||
+       (Call && (F->getBuiltinID() || F->isConstexpr()) &&
+        !Call->isValueDependent() && Call->isEvaluatable(F->getASTContext()))))
     return;
   if (F && Call && !isInLibrary(F))
     return addHelper(Call, All);

@@ -1,6 +1,7 @@
 // Launches more blocks of a kernel that is nothing but a grid-stride loop, and
 // so computes the same in any grid.
-#include "checks/Fixes/LaunchCalls.h"
+#include "checks/Fixes/LaunchText.h"
+#include "checks/Fixes/OutsideLaunches.h"
 #include "checks/Rewrites/Rewriter.h"
 #include "checks/Rewrites/Rewrites.h"
 
@@ -34,22 +35,30 @@ static bool isGridStrideLoop(const Rewriter &R, const Stmt *S) {
          R.tripsAreApart(*Loop, R.effectsOf(R.Function->getBody()));
 }
 
-std::optional<Way> enlargeGrid(Analysis &A, const Kernel &K,
-                               const LaunchCost &Cost, unsigned Times) {
+/// Of the launch that \p Cost is about. Those in other files go together.
+static bool scaleLaunch(Analysis &A, const Kernel &K, const LaunchCost &Cost,
+                        unsigned Times, std::vector<DraftEdit> &Edits) {
   const Shape &Grid = Cost.Start.in(Cost.In).Grid;
+  bool IsOutside = isInAnotherFile(Cost.Start);
   // The same text may launch other grids, which are large enough already.
-  if (!isa<CUDAKernelCallExpr>(Cost.Start.Call) || volume(Grid) != Grid[0] ||
-      llvm::any_of(K.Launches, [&](const Launch *L) {
-        return L->Call->getBeginLoc() == Cost.Start.Call->getBeginLoc() &&
+  if (volume(Grid) != Grid[0] || llvm::any_of(K.Launches, [&](const Launch *L) {
+        return (IsOutside ? isInAnotherFile(*L)
+                          : L->Call->getBeginLoc() ==
+                                Cost.Start.Call->getBeginLoc()) &&
                (L->in(Cost.In).Grid != Grid || L->in(Cost.In).GridAssumed);
       }))
-    return std::nullopt;
+    return false;
+  if (IsOutside)
+    return OutsideLaunches(A, K).rewrite({.Times = Times}, nullptr, Edits);
   LaunchCalls Sites(A, K.Definition);
   const LaunchCall *Site = llvm::find_if(
       Sites.all(), [&](auto &Each) { return Each.Call == Cost.Start.Call; });
-  if (Site == Sites.all().end() ||
-      !Sites.isOwnText(*Site, configurationOf(Site->Call)[0]))
-    return std::nullopt;
+  return Site != Sites.all().end() && scaleGrid(Sites, *Site, Times, Edits);
+}
+
+std::optional<Way> enlargeGrid(Analysis &A, const Kernel &K,
+                               const LaunchCost &Cost, unsigned Times) {
+  const Shape &Grid = Cost.Start.in(Cost.In).Grid;
   const FunctionDecl *F = Cost.Start.Kernel;
   std::optional<Way> Made =
       rewrite(A, F, F->getBody(), [&](Rewriter &R, const Stmt *S) {
@@ -65,7 +74,7 @@ std::optional<Way> enlargeGrid(Analysis &A, const Kernel &K,
                               Effects Own = R.effectsOf(Earlier);
                               return Own.isPlain() && !Own.writesMemory();
                             }) &&
-               R.scaleGrid(configurationOf(Site->Call)[0], Site->In, Times);
+               scaleLaunch(A, K, Cost, Times, R.LaunchEdits);
       });
   if (Made)
     Made->Worth = payoffAsLaunched(A, *Cost.Run, {{Change::Spread, Times}});

@@ -201,8 +201,15 @@ Rewriter::Movement Rewriter::movementOf(const Expr *Place,
       Member && !Member->isArrow())
     return movementOf(Member->getBase(), Counter);
   const auto *Element = dyn_cast<ArraySubscriptExpr>(Place);
-  return Element && !dependsOn(Element->getBase(), Counter)
-             ? indexMovement(Element->getIdx(), Counter)
+  if (!Element)
+    return Movement::Other;
+  if (!dependsOn(Element->getBase(), Counter))
+    return indexMovement(Element->getIdx(), Counter);
+  // As in `rows[i][x]`, where the rows are arrays and no pointers.
+  return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+                 !dependsOn(Element->getIdx(), Counter)
+             ? std::max(movementOf(Element->getBase(), Counter),
+                        Movement::ByFactor)
              : Movement::Other;
 }
 

@@ -3,7 +3,6 @@
 #include "checks/Fixes/KernelCode.h"
 #include "checks/Fixes/LaunchBounds.h"
 #include "checks/Fixes/Mentions.h"
-#include "checks/Fixes/Sums.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -75,49 +74,6 @@ std::string Rewriter::typeName(const ValueDecl *Array, QualType T) const {
              ? T.getCanonicalType().getUnqualifiedType().getAsString(
                    A.ast().getPrintingPolicy())
              : Spelled;
-}
-
-bool Rewriter::editLaunch(
-    const Expr *Part,
-    llvm::function_ref<std::string(const std::string &)> New) {
-  std::optional<CharSourceRange> Range =
-      writtenRange(Part->getSourceRange(), A.ast());
-  if (Range)
-    LaunchEdits.push_back({*Range, New(textOf(*Range, A.ast()).str())});
-  return Range.has_value();
-}
-
-bool Rewriter::scaleGrid(const Expr *Grid, const FunctionDecl *In,
-                         unsigned Times) {
-  const Expr *X = Grid->IgnoreUnlessSpelledInSource();
-  if (const auto *Cast = dyn_cast<CXXFunctionalCastExpr>(X);
-      Cast && X->getType()->isRecordType())
-    X = Cast->getSubExpr()->IgnoreImplicit();
-  if (const auto *Construct = dyn_cast<CXXConstructExpr>(X);
-      Construct && Construct->getNumArgs())
-    X = Construct->getArg(0)->IgnoreImplicit();
-  std::string Factor = " * " + std::to_string(Times);
-  if (isa<DeclRefExpr>(X) && X->getType()->isRecordType()) {
-    Bounds Host(A.ast(), Mentions::of(A));
-    auto IsOne = [&](unsigned Axis) {
-      return Host.ofAxis(Grid, Axis, In).getUnsignedMax().isOne();
-    };
-    return editLaunch(X, [&](const std::string &Name) {
-      return IsOne(1) && IsOne(2)
-                 ? Name + ".x" + Factor
-                 : "dim3(" + Name + ".x" + Factor + ", " + Name + ".y" +
-                       (IsOne(2) ? "" : ", " + Name + ".z") + ")";
-    });
-  }
-  const auto *Binary = dyn_cast<BinaryOperator>(X);
-  bool BindsTightly = Binary ? Binary->isMultiplicativeOp()
-                             : !isa<AbstractConditionalOperator>(X);
-  return X->getType()->isIntegerType() && !isa<CXXDefaultArgExpr>(X) &&
-         editLaunch(X, [&](const std::string &Old) {
-           return decimal(Old)   ? std::to_string(*decimal(Old) * Times)
-                  : BindsTightly ? Old + Factor
-                                 : "(" + Old + ")" + Factor;
-         });
 }
 
 std::optional<Way> rewrite(Analysis &A, const FunctionDecl *F, const Stmt *Node,

@@ -28,10 +28,6 @@ public:
   std::string newName(const std::string &Wanted, const clang::Stmt *Owner);
   /// How to write \p T, the type of \p Array's elements.
   std::string typeName(const clang::ValueDecl *Array, clang::QualType T) const;
-  /// Gives a launch's \p Grid, which stands in the function \p In, so many
-  /// times the blocks along x.
-  bool scaleGrid(const clang::Expr *Grid, const clang::FunctionDecl *In,
-                 unsigned Times);
 
   /// Whether two uses are of one array, or of two parameters to which some
   /// launch passes the same one, and of no different fields of it.
@@ -57,10 +53,6 @@ public:
   bool tripsAreApart(const CountedLoop &Loop, const Effects &OfLoop) const;
 
 private:
-  /// Replaces a part of a launch, which may stand in a macro's argument. \p New
-  /// is given the old text.
-  bool editLaunch(const clang::Expr *Part,
-                  llvm::function_ref<std::string(const std::string &)> New);
   Movement indexMovement(const clang::Expr *Index,
                          const clang::VarDecl *Counter) const;
   bool areApart(const clang::Expr *Left, const clang::Expr *Right) const;

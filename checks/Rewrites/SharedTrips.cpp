@@ -1,8 +1,9 @@
 // Gives the row that a thread walks to a warp, or its column to a few lanes.
 // These all run the code before and between the kernel's loops, share the trips
 // of each loop, and leave the code after the last one to the first lane.
-#include "Launches/Launches.h"
-#include "checks/Fixes/LaunchCalls.h"
+#include "Analysis/Sampling.h"
+#include "checks/Fixes/LaunchText.h"
+#include "checks/Fixes/OutsideLaunches.h"
 #include "checks/Rewrites/Rewrites.h"
 #include "checks/Rewrites/Totals.h"
 
@@ -25,7 +26,8 @@ struct SharedLoop : CountedLoop {
 class TripSharer {
 public:
   /// \p Lanes take the place of each thread.
-  TripSharer(Rewriter &R, unsigned Lanes) : R(R), Lanes(Lanes) {}
+  TripSharer(Rewriter &R, const Kernel &K, unsigned Lanes)
+      : R(R), K(K), Lanes(Lanes) {}
 
   /// \p Node lies in one of the loops.
   bool run(const Stmt *Node, const std::string &Array) {
@@ -168,19 +170,25 @@ private:
     return Can;
   }
 
-  /// Every launch has whole warps along x, and gets more blocks.
+  /// Blocks of whole warps stay, and others are replaced if a guard idles the
+  /// threads that this adds.
   bool editLaunches() {
-    for (const BlockBounds &B :
-         boundLaunches(R.Function, Mentions::of(R.A)).Blocks)
-      if (B.Least[0] != B.Most[0] || B.Most[0] % WarpSize)
-        return false;
     LaunchCalls Sites(R.A, R.Function);
-    return !Sites.all().empty() &&
-           llvm::all_of(Sites.all(), [&](const LaunchCall &Site) {
-             const Expr *Grid = configurationOf(Site.Call)[0];
-             return Sites.isOwnText(Site, Grid) &&
-                    R.scaleGrid(Grid, Site.In, Lanes);
-           });
+    OutsideLaunches Outside(R.A, K);
+    if (!Sites.areKnown())
+      return false;
+    KeepsBlocks = Sites.haveWholeWarps() && Outside.haveWholeWarps();
+    if (!KeepsBlocks &&
+        (Lanes != WarpSize || !llvm::all_of(K.Launches, [&](const Launch *L) {
+           return launchBound(L->Kernel).value_or(MaxBlockThreads) >=
+                      volume(*InWarpsOfTheirOwn.Block) * Lanes &&
+                  idlesPastGrid(R.A.facts(), *L, 0);
+         })))
+      return false;
+    Relaunch Wanted =
+        KeepsBlocks ? Relaunch{.Times = Lanes} : InWarpsOfTheirOwn;
+    return rewriteLaunches(Sites, Wanted, nullptr, R.LaunchEdits) &&
+           Outside.rewrite(Wanted, nullptr, R.LaunchEdits);
   }
 
   std::string nameFor(const std::string &Wanted) {
@@ -282,16 +290,21 @@ private:
         (Loops.size() > 1
              ? "its loops"
              : "the loop over " + inQuotes(Loops[0].Counter->getName())) +
-        " in steps of " + Count + ", in a grid " + Count + " times as large";
+        " in steps of " + Count +
+        (KeepsBlocks ? ", in a grid " + Count + " times as large"
+                     : ", in blocks of whole warps");
     bool Sums = !InMemory.empty();
     for (const SharedLoop &Loop : Loops)
       Sums |= llvm::any_of(Loop.Totals, std::mem_fn(&Total::isSum));
     R.Assumption =
         Sums ? "the sum may be added up, and so rounded, in another order"
              : "its different pointers never overlap";
+    if (!KeepsBlocks)
+      R.Assumption += ", and that threads past the end of the data do nothing";
   }
 
   Rewriter &R;
+  const Kernel &K;
   const unsigned Lanes;
   const std::string Count = std::to_string(Lanes);
   const Effects Whole = R.effectsOf(R.Function->getBody());
@@ -301,6 +314,7 @@ private:
   /// zero.
   SmallVector<const Expr *> InMemory;
   const BinaryOperator *Zeroed = nullptr;
+  bool KeepsBlocks = true;
   llvm::StringMap<std::string> Names; ///< Of the new variables.
 };
 
@@ -321,7 +335,7 @@ shareTrips(Analysis &A, const Kernel &K, const Profile &P, uint32_t Site,
   const std::string &Array = P.Names->Regions[P.Names->Sites[Site].Region].Name;
   std::optional<Way> Made =
       rewriteKernel(A, P, Site, [&](Rewriter &R, const Stmt *Node) {
-        return TripSharer(R, Lanes).run(Node, Array);
+        return TripSharer(R, K, Lanes).run(Node, Array);
       });
   if (Made)
     Made->Worth = Worth;

@@ -21,11 +21,11 @@ WARPLINT_MEMBERS(OutsideCall, Name, Numbers, CommandLines, IsInvoked,
                  Hypothetical)
 WARPLINT_MEMBERS(OutsideLaunch, Name, Site, Worlds, BlockGuessed, Hypothetical,
                  Dead, RestsOnCard, Times)
-WARPLINT_MEMBERS(Relaunch, Swap, Block)
+WARPLINT_MEMBERS(Relaunch, Swap, Block, Times)
 WARPLINT_MEMBERS(DataSize, Axis, Constant, Parameters)
 WARPLINT_MEMBERS(RelaunchOffer, Change, Guarded, Edits)
 WARPLINT_MEMBERS(RelaunchOffers, File, Instances, GridVariesByBuild,
-                 BlockVariesByBuild, All)
+                 BlockVariesByBuild, HasWholeWarps, All)
 WARPLINT_MEMBERS(LaunchSite, Where, Silenced, Offers)
 WARPLINT_MEMBERS(Traffic, Calls, Launches, Sites, Offers)
 WARPLINT_MEMBERS(FileLinks, Table, Sent, Served)

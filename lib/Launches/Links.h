@@ -78,6 +78,9 @@ struct OutsideLaunch {
 struct Relaunch {
   unsigned Swap = 0;
   std::optional<Shape> Block;
+  /// Last, the threads along x become so many times as many: in longer blocks
+  /// if there is a Block, and else in a longer grid.
+  unsigned Times = 1;
   auto operator<=>(const Relaunch &) const = default;
 };
 
@@ -104,6 +107,7 @@ struct RelaunchOffers {
   std::string File;
   std::vector<Symbol> Instances; ///< Those that it launches.
   bool GridVariesByBuild = false, BlockVariesByBuild = false;
+  bool HasWholeWarps = false;     ///< Along x, in every launch and build.
   std::vector<RelaunchOffer> All; ///< The better of two for a change is first.
   auto operator<=>(const RelaunchOffers &) const = default;
 };
