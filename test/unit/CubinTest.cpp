@@ -1,5 +1,6 @@
 // test/record/cubin.test compiles Inputs/inlined.cu, and runs these on it.
 #include "Recorder/Cubin.h"
+#include "CubinFixture.h"
 #include "Recording/Sources.h"
 
 #include <gmock/gmock.h>
@@ -12,16 +13,7 @@ using testing::ElementsAre;
 
 namespace {
 
-class CubinTest : public testing::Test {
-protected:
-  void SetUp() override {
-    const char *Path = std::getenv("WARPLINT_TEST_CUBIN");
-    if (!Path)
-      GTEST_SKIP() << "needs a cubin, which lit provides";
-    Image = readFile(Path, 1 << 24);
-  }
-  std::string Image;
-};
+using CubinTest = CubinFixture;
 
 TEST_F(CubinTest, FollowsInlinedCallsOutOfTheToolkit) {
   Cubin Parsed(Image);

@@ -1,6 +1,6 @@
 #include "Recorder/Polling.h"
+#include "CubinFixture.h"
 #include "Recorder/Cubin.h"
-#include "Recording/Sources.h"
 
 #include <gtest/gtest.h>
 #include <random>
@@ -10,17 +10,13 @@ using namespace warplint::recorder;
 namespace {
 
 /// Reads test/record/Inputs/polling.cu, which lit compiles.
-class PollingTest : public testing::Test {
+class PollingTest : public CubinFixture {
 protected:
-  void SetUp() override {
-    const char *Path = std::getenv("WARPLINT_TEST_CUBIN");
-    if (!Path)
-      GTEST_SKIP() << "needs a cubin, which lit provides";
-    Text = Cubin(warplint::recording::readFile(Path, 1 << 24)).ptx();
-  }
+  std::string ptxText() const { return Cubin(Image).ptx(); }
 
   /// Holds each kernel whose name begins so, and returns their number.
   unsigned expectOfAll(std::string_view Prefix, bool MayWait) {
+    std::string Text = ptxText();
     Polling Loops(Text);
     std::string Code = ptx::withoutComments(Text);
     unsigned Count = 0;
@@ -31,8 +27,6 @@ protected:
       }
     return Count;
   }
-
-  std::string Text;
 };
 
 TEST_F(PollingTest, FindsEveryWayToWait) {
@@ -46,6 +40,7 @@ TEST_F(PollingTest, LeavesLoopsThatEndByThemselves) {
 
 TEST_F(PollingTest, TakesTextThatIsCutShortForAWait) {
   std::mt19937 Random(1);
+  std::string Text = ptxText();
   size_t Kernel = Text.find("endsAfterGridSync");
   for (int Round = 0; Round < 20; ++Round) {
     Polling Loops(Text.substr(0, Random() % Kernel));
