@@ -2,7 +2,8 @@
 """compare_with_ncu.py BIN: warplint-record beside Nsight Compute, on a GPU.
 
 Prints the time of the whole process under each (median of 3), then the shares
-of the peak that each finds for the kernels of Inputs/limits.cu.
+of the peak that each finds for the kernels of Inputs/limits.cu. It fails if
+the recorder is not 4 times as fast as Nsight Compute on every program.
 """
 
 import concurrent.futures
@@ -55,6 +56,7 @@ def build(source):
 with concurrent.futures.ThreadPoolExecutor() as pool:
     list(pool.map(build, ["../cases/global.cu", "Inputs/launches.cu", "Inputs/limits.cu"]))
 
+speedups = []
 counters = ["--metrics", ",".join(LINE_COUNTERS), "-f", "-o", "report"]
 for program, limit in (
     (["./global"], []),
@@ -64,6 +66,7 @@ for program, limit in (
     ours = seconds(*RECORD, "--", *program)
     with_hardware = seconds(*RECORD, "--measure-all", "--", *program)
     theirs = seconds(*NCU, *counters, *limit, *program)
+    speedups.append(theirs / ours)
     print(
         f"{' '.join(program)}: alone {seconds(*program):.2f} s, recorded {ours:.2f} s,"
         f" ncu {theirs:.2f} s, {theirs / ours:.1f}x; with --measure-all {with_hardware:.2f} s"
@@ -84,3 +87,5 @@ for kernel in recording["kernels"]:
             for unit, metric in SHARES.items()
         )
         print(f"{kernel['name']}: {', '.join(pairs)}")
+if min(speedups) < 4:
+    sys.exit(f"The recorder was only {min(speedups):.1f} times as fast as ncu.")

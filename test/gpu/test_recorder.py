@@ -2,7 +2,8 @@
 """test_recorder.py BIN [unittest options]: tests warplint-record on a GPU.
 
 BIN is the folder that holds it. Only Python and nvcc are needed, so this runs
-where LLVM is not installed. Without a GPU it says so and exits with 77.
+where LLVM is not installed. The tests that lint are skipped unless warplint is
+in BIN too. Without a GPU it says so and exits with 77.
 """
 
 import concurrent.futures
@@ -29,6 +30,7 @@ PROGRAMS = {
     "nodes": ["nodes.cu", "-lineinfo"],
     "limits": ["limits.cu", "-lineinfo"],
     "checks": ["checks.cu", "-lineinfo"],
+    "global": ["../../cases/global.cu", "-lineinfo"],
     "functors": ["functors.cu", "-lineinfo", "--extended-lambda"],
     "waits": ["waits.cu", "-lineinfo"],
     "waits-no-lines": ["waits.cu"],
@@ -313,6 +315,56 @@ class RecorderTest(unittest.TestCase):
         self.assertLess(max(busy("chase").values()), 0.3)
         self.record(built("checks"), options=["--kernels=inDoubles"])
         self.assertGreater(busy("inDoubles")["fp64"], 0.7)
+
+    def lint(self, *arguments: str | pathlib.Path) -> subprocess.CompletedProcess[str]:
+        warplint = pathlib.Path(RECORD).with_name("warplint")
+        if not warplint.exists():
+            self.skipTest("no warplint beside the recorder")
+        done = run([warplint, *arguments], 60)
+        self.assertIn(done.returncode, (0, 1), done.stderr)
+        return done
+
+    def confirm(self, source: pathlib.Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+        return self.lint("--config={}", "--gpu=H100", f"--confirm={self.output}", source, *arguments)
+
+    def test_every_finding_gets_a_verdict(self):
+        self.record(built("checks"))
+        report = self.confirm(INPUTS / "checks.cu", "--min-gain=0", "--").stdout
+        findings = re.findall(r": warning: (.*) \[(cuda-[a-z-]+)\]$", report, re.M)
+        for message, _ in findings:
+            self.assertRegex(message, "; (confirmed|not executed|not attributable: .*record a larger input)")
+        confirmed = {check for message, check in findings if "; confirmed" in message}
+        for check in """contended-atomic dead-work double-promotion low-occupancy narrow-access
+                repeated-access slow-division small-grid unreused-shared""".split():
+            self.assertIn("cuda-" + check, confirmed)
+
+    def test_build_with_other_flags_refutes_nothing(self):
+        self.record(built("checks"))
+        done = self.confirm(INPUTS / "checks.cu", "--checks=-*,cuda-uncoalesced-access", "--args=", "--", "-DSTEP=8")
+        self.assertRegex(done.stdout, "not attributable: .* built with another 'STEP'")
+        self.assertEqual(done.returncode, 1)
+
+    def test_single_launch_gets_an_estimate(self):
+        self.record(built("global"))
+        report = self.confirm(INPUTS / "../../cases/global.cu", "--").stdout
+        self.assertRegex(report, r"\w +~\d+% +~[\d.]+ .s +1 +~\w")
+        self.assertIn("~ estimated from its counts", report)
+
+    def test_lint_record_mend_compare(self):
+        source = pathlib.Path(shutil.copy(INPUTS.parents[2] / "docs/examples/stencil.cu", WORK.name))
+
+        def record() -> None:
+            subprocess.run(["nvcc", "-arch=native", "-lineinfo", source, "-o", built("stencil")], check=True)
+            self.record(built("stencil"))
+
+        record()
+        self.assertRegex(self.confirm(source, "--").stdout, r"(\d+) warnings in .*; \1 confirmed")
+        before = self.output.rename(built("before.json"))
+        self.lint("--config={}", "--gpu=H100", "--unsafe-fixes", source, "--")
+        record()
+        report = self.lint("--compare", before, self.output).stdout
+        self.assertIn("block: 4x4 -> 32x8", report)
+        self.assertGreater(float(re.search(r"([\d.]+)x as fast", report)[1]), 2)
 
     @unittest.skipUnless(importlib.util.find_spec("torch"), "no PyTorch")
     def test_library_kernels_run_at_their_own_speed(self):
