@@ -117,7 +117,7 @@ bool isOrdinary(Analysis &A, const FunctionDecl *Kernel,
 
 bool roundUpDynamicShared(Analysis &A, const FunctionDecl *Kernel,
                           int64_t Bytes, std::vector<DraftEdit> &Edits) {
-  LaunchCalls Sites(A, Kernel);
+  LaunchCalls &Sites = LaunchCalls::of(A, Kernel);
   return !Sites.all().empty() &&
          llvm::all_of(Sites.all(), [&](const LaunchCall &Site) {
            const Expr *Given = configurationOf(Site.Call)[2];
@@ -149,7 +149,7 @@ bool roundUpDynamicShared(Analysis &A, const FunctionDecl *Kernel,
 bool growDynamicShared(Analysis &A, const FunctionDecl *Kernel,
                        const Expr *Length, Growth By,
                        std::vector<DraftEdit> &Edits) {
-  LaunchCalls Sites(A, Kernel);
+  LaunchCalls &Sites = LaunchCalls::of(A, Kernel);
   // A padding adds at most a quarter to a row that is worth padding.
   if (Sites.all().empty() ||
       !isOrdinary(A, Kernel, [](int64_t N) { return N + N / 4; }))

@@ -99,8 +99,10 @@ private:
       return {};
     Uses = findIndexUses(A, K);
     std::vector<Relaunch> Candidates = candidates();
-    if (Candidates.empty() || !Sites.emplace(A, K.Definition).areKnown() ||
-        mayHideIndexUses(A, K, Uses))
+    if (Candidates.empty())
+      return {};
+    Sites = &LaunchCalls::of(A, K.Definition);
+    if (!Sites->areKnown() || mayHideIndexUses(A, K, Uses))
       return {};
     return Candidates;
   }
@@ -284,7 +286,7 @@ private:
   const Kernel &K;
   IndexUses Uses;
   ArrayRef<const Launch *> Launches;
-  std::optional<LaunchCalls> Sites;
+  LaunchCalls *Sites = nullptr;
   std::optional<OutsideLaunches> Outside;
   std::map<std::pair<const Expr *, DataSize>, bool> Idle;
 };

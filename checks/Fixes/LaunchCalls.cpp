@@ -12,6 +12,12 @@ using namespace clang;
 
 namespace warplint {
 
+LaunchCalls &LaunchCalls::of(Analysis &A, const FunctionDecl *Kernel) {
+  return A.shared<std::map<const Decl *, LaunchCalls>>()
+      .try_emplace(asWritten(Kernel)->getCanonicalDecl(), A, Kernel)
+      .first->second;
+}
+
 LaunchCalls::LaunchCalls(Analysis &A, const FunctionDecl *Kernel)
     : A(A), Pattern(asWritten(Kernel)), Uses(Mentions::of(A)),
       Values(A.ast(), Uses) {

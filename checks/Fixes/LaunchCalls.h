@@ -10,6 +10,7 @@ namespace warplint {
 class LaunchCalls {
 public:
   /// Of all instantiations of \p Kernel, which another file may define.
+  static LaunchCalls &of(Analysis &A, const clang::FunctionDecl *Kernel);
   LaunchCalls(Analysis &A, const clang::FunctionDecl *Kernel);
 
   /// Whether own() has all of this file's, and none may launch another kernel.

@@ -44,7 +44,7 @@ std::optional<RelaunchOffer> offerFor(LaunchCalls &Sites, Places &Map,
 std::optional<RelaunchOffers> offerRelaunches(Analysis &A, Symbols &Linked,
                                               const FunctionDecl *Kernel) {
   const SourceManager &Sources = A.ast().getSourceManager();
-  LaunchCalls Sites(A, Kernel);
+  LaunchCalls &Sites = LaunchCalls::of(A, Kernel);
   // Each file that includes a header would edit the launches there its own way.
   if (Sites.all().empty() || llvm::any_of(Sites.all(), [&](auto &Site) {
         return !Sources.isWrittenInMainFile(

@@ -70,7 +70,7 @@ public:
     });
     if (All.empty() || All.size() > MaxDivisors || !ownsSignature())
       return false;
-    LaunchCalls Sites(R.A, R.Function);
+    LaunchCalls &Sites = LaunchCalls::of(R.A, R.Function);
     if (Sites.all().empty() || llvm::any_of(All, [&](const SharedDivisor &D) {
           // In another build it may divide in another type.
           return llvm::any_of(D.Divisions, [&](const Expr *Division) {

@@ -50,7 +50,7 @@ static bool scaleLaunch(Analysis &A, const Kernel &K, const LaunchCost &Cost,
     return false;
   if (IsOutside)
     return OutsideLaunches(A, K).rewrite({.Times = Times}, nullptr, Edits);
-  LaunchCalls Sites(A, K.Definition);
+  LaunchCalls &Sites = LaunchCalls::of(A, K.Definition);
   const LaunchCall *Site = llvm::find_if(
       Sites.all(), [&](auto &Each) { return Each.Call == Cost.Start.Call; });
   return Site != Sites.all().end() && scaleGrid(Sites, *Site, Times, Edits);

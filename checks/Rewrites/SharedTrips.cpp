@@ -1,7 +1,6 @@
 // Gives the row that a thread walks to a warp, or its column to a few lanes.
 // These all run the code before and between the kernel's loops, share the trips
 // of each loop, and leave the code after the last one to the first lane.
-#include "Analysis/Sampling.h"
 #include "checks/Fixes/LaunchText.h"
 #include "checks/Fixes/OutsideLaunches.h"
 #include "checks/Rewrites/Rewrites.h"
@@ -22,6 +21,36 @@ struct SharedLoop : CountedLoop {
   std::vector<MemoryUse> Uses;
   bool Stores = false; ///< Each trip writes elements of its own.
 };
+
+struct WiderLaunches {
+  std::vector<DraftEdit> Edits;
+  bool KeepsBlocks;
+};
+
+/// Gives each thread of all launches \p Lanes lanes. Blocks of whole warps
+/// stay, and others are replaced if a guard idles the threads that this adds.
+std::optional<WiderLaunches> widenLaunches(Analysis &A, const Kernel &K,
+                                           unsigned Lanes) {
+  LaunchCalls &Sites = LaunchCalls::of(A, K.Definition);
+  OutsideLaunches Outside(A, K);
+  if (!Sites.areKnown())
+    return std::nullopt;
+  WiderLaunches Wider{.KeepsBlocks =
+                          Sites.haveWholeWarps() && Outside.haveWholeWarps()};
+  auto TakesNewBlock = [&](const Launch *L) {
+    return Lanes == WarpSize &&
+           launchBound(L->Kernel).value_or(MaxBlockThreads) >=
+               volume(*InWarpsOfTheirOwn.Block) * Lanes &&
+           idlesPastGrid(A.facts(), *L, 0);
+  };
+  Relaunch Wanted =
+      Wider.KeepsBlocks ? Relaunch{.Times = Lanes} : InWarpsOfTheirOwn;
+  if (!rewriteLaunches(Sites, Wanted, nullptr, Wider.Edits) ||
+      !Outside.rewrite(Wanted, nullptr, Wider.Edits) ||
+      !(Wider.KeepsBlocks || llvm::all_of(K.Launches, TakesNewBlock)))
+    return std::nullopt;
+  return Wider;
+}
 
 class TripSharer {
 public:
@@ -170,25 +199,15 @@ private:
     return Can;
   }
 
-  /// Blocks of whole warps stay, and others are replaced if a guard idles the
-  /// threads that this adds.
   bool editLaunches() {
-    LaunchCalls Sites(R.A, R.Function);
-    OutsideLaunches Outside(R.A, K);
-    if (!Sites.areKnown())
-      return false;
-    KeepsBlocks = Sites.haveWholeWarps() && Outside.haveWholeWarps();
-    if (!KeepsBlocks &&
-        (Lanes != WarpSize || !llvm::all_of(K.Launches, [&](const Launch *L) {
-           return launchBound(L->Kernel).value_or(MaxBlockThreads) >=
-                      volume(*InWarpsOfTheirOwn.Block) * Lanes &&
-                  idlesPastGrid(R.A.facts(), *L, 0);
-         })))
-      return false;
-    Relaunch Wanted =
-        KeepsBlocks ? Relaunch{.Times = Lanes} : InWarpsOfTheirOwn;
-    return rewriteLaunches(Sites, Wanted, nullptr, R.LaunchEdits) &&
-           Outside.rewrite(Wanted, nullptr, R.LaunchEdits);
+    const std::optional<WiderLaunches> &Wider =
+        madeOnce(R.A, std::pair(&K, Lanes),
+                 [&] { return widenLaunches(R.A, K, Lanes); });
+    if (Wider) {
+      R.LaunchEdits = Wider->Edits;
+      KeepsBlocks = Wider->KeepsBlocks;
+    }
+    return Wider.has_value();
   }
 
   std::string nameFor(const std::string &Wanted) {
