@@ -118,8 +118,10 @@ void ProjectText::read(FileID File) {
         CloseArm(Begin);
       Open.pop_back();
     } else if (!llvm::is_contained({"pragma", "error", "warning"}, Directive)) {
-      if (Directive == "define" || Directive == "undef")
+      if (Directive == "define" || Directive == "undef") {
         Macros[wordAt(L, 2)].emplace_back(Begin, L.back().getLocation());
+        Definitions[Begin] = {L.back().getLocation(), wordAt(L, 2)};
+      }
       if (Directive == "define" && !Open.empty())
         Open.back().DefinesItself |= Open.back().Tested == wordAt(L, 2);
       if (Directive == "include" && L.back().is(tok::string_literal) && !IsC)
@@ -171,27 +173,35 @@ llvm::StringSet<> ProjectText::wordsBehind(SourceRange Range) const {
 }
 
 StringRef ProjectText::macroAround(SourceLocation At) const {
-  for (const auto &[Name, Definitions] : Macros)
-    for (SourceRange Definition : Definitions)
-      if (contains(Definition, At))
-        return Name;
-  return "";
+  auto After = Definitions.upper_bound(At);
+  if (After == Definitions.begin())
+    return "";
+  const Word &Last = std::prev(After)->second;
+  return At <= Last.At ? Last.Text : "";
 }
 
-/// Whether \p At lies in \p Arm, or in a file that is included there.
-bool ProjectText::encloses(SourceRange Arm, SourceLocation At) const {
+/// \p At, and the #include lines that lead to it.
+SmallVector<SourceLocation> ProjectText::wayTo(SourceLocation At) const {
   const SourceManager &Sources = AST.getSourceManager();
+  SmallVector<SourceLocation> Way;
   for (At = Sources.getExpansionLoc(At); At.isValid();
        At = Sources.getIncludeLoc(Sources.getFileID(At)))
-    if (contains(Arm, At))
-      return true;
-  return false;
+    Way.push_back(At);
+  return Way;
 }
 
 bool ProjectText::isConditional(SourceLocation At, SourceLocation Home) const {
-  return llvm::any_of(Arms, [&](SourceRange Arm) {
-    return encloses(Arm, At) && !encloses(Arm, Home);
-  });
+  auto [Known, New] = Conditionals.try_emplace({At, Home});
+  if (!New)
+    return Known->second;
+  auto Encloses = [](SourceRange Arm, ArrayRef<SourceLocation> Way) {
+    return llvm::any_of(
+        Way, [&](SourceLocation Step) { return contains(Arm, Step); });
+  };
+  SmallVector<SourceLocation> ToCode = wayTo(At), ToHome = wayTo(Home);
+  return Known->second = llvm::any_of(Arms, [&](SourceRange Arm) {
+           return Encloses(Arm, ToCode) && !Encloses(Arm, ToHome);
+         });
 }
 
 bool ProjectText::mayVary(SourceRange Range, SourceLocation Home) const {

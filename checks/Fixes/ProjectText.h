@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
+#include <map>
 #include <vector>
 
 namespace clang {
@@ -50,17 +51,21 @@ private:
   };
   void read(clang::FileID File);
   clang::SourceRange inFile(clang::SourceRange Range) const;
-  bool encloses(clang::SourceRange Arm, clang::SourceLocation At) const;
+  llvm::SmallVector<clang::SourceLocation> wayTo(clang::SourceLocation At) const;
 
   const clang::ASTContext &AST;
   std::vector<Word> Words; ///< By location.
   llvm::StringMap<std::vector<clang::SourceLocation>> Spellings;
   llvm::StringMap<std::vector<clang::SourceRange>> Macros;
+  /// The end and the name of each macro, by where it begins.
+  std::map<clang::SourceLocation, Word> Definitions;
   /// The arms of #if that hold something, whether they are on or off.
   std::vector<clang::SourceRange> Arms;
   /// The `#include "name"` lines whose file was not read.
   std::vector<Word> Unread;
   llvm::DenseSet<clang::FileID> ReadTwice;
+  /// The answers of isConditional, which each instantiation asks for again.
+  mutable llvm::DenseMap<std::pair<clang::SourceLocation, clang::SourceLocation>, bool> Conditionals;
 };
 
 } // namespace warplint

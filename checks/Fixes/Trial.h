@@ -14,9 +14,6 @@ class Places;
 /// the step from 5 sectors to 4, which an offset of one element can make.
 constexpr double ClearGain = 0.8;
 
-/// The most bytes that one instruction moves for a lane.
-constexpr int64_t WidestAccess = 16;
-
 /// Sectors or wavefronts over the whole launch, for the sites \p Counts picks.
 double totalCost(const Profile &P, World W,
                  llvm::function_ref<bool(uint32_t Site)> Counts);

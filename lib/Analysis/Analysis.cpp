@@ -1,20 +1,23 @@
 #include "Analysis/Analysis.h"
 
 #include "Analysis/Choice.h"
+#include "Analysis/WarpRuns.h"
 #include "Launches/Launches.h"
 #include "Program/Dormant.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace warplint {
 
-/// Steps for one launch, for all of a file's, and for all trials of fixes. A
-/// file with very many instantiations runs fewer warps and trips of each.
-static constexpr uint64_t LaunchSteps = 240'000, FileSteps = 4'000'000,
-                          MaxTrialSteps = 12'000'000;
+/// Steps for one launch, for all of a kernel's, for all of a file's, and for all
+/// trials of fixes. The instantiations of a kernel run the same lines, so where
+/// there are many, each runs fewer warps and trips.
+static constexpr uint64_t LaunchSteps = 240'000, KernelSteps = 4 * LaunchSteps,
+                          FileSteps = 4'000'000, MaxTrialSteps = 12'000'000;
 
 int64_t staticSharedBytes(Analysis &A, const Profile &P) {
   // A helper's arrays take their room whether or not this launch calls it.
@@ -61,12 +64,14 @@ const std::deque<Kernel> &Analysis::kernels() {
       OfKernel[asWritten(L.Kernel)].push_back(&L);
     }
   std::vector<ChosenLaunches> Chosen;
+  llvm::DenseMap<const FunctionDecl *, size_t> ProfilesOf;
   uint64_t Waiting = 0, Spent = 0;
   for (const FunctionDecl *Instance : Code.Kernels) {
     Chosen.push_back(chooseLaunches(*Facts, Wanted, Instance,
                                     OfInstance[Instance],
                                     OfKernel[asWritten(Instance)]));
     Waiting += Chosen.back().Run.size();
+    ProfilesOf[asWritten(Instance)] += Chosen.back().Run.size();
   }
 
   llvm::DenseMap<const FunctionDecl *, Kernel *> ByDefinition;
@@ -75,35 +80,49 @@ const std::deque<Kernel> &Analysis::kernels() {
     if (!K) {
       K = &Kernels->emplace_back(asWritten(Instance), kernelName(Instance));
       K->Launches = OfKernel[K->Definition];
+      K->Profiles.reserve(ProfilesOf[K->Definition]); // Costs point to them.
     }
     llvm::append_range(K->NotRun, Own.NotRun);
     Legend &Names = K->Legends.emplace_back();
     for (const Launch &L : Own.Run) {
-      uint64_t Share = (FileSteps - std::min(Spent, FileSteps)) / Waiting--;
+      uint64_t Share =
+          std::min({LaunchSteps, KernelSteps / ProfilesOf[K->Definition],
+                    (FileSteps - std::min(Spent, FileSteps)) / Waiting--});
       Profile &P = K->Profiles.emplace_back(profileLaunch(
-          *Facts, {L, Names, std::min(Share, LaunchSteps), Wanted.Level}));
+          runsOf(Names), {L, Share, Wanted.Level}));
       P.Surest =
           L.RestsOnCard ? std::max(Own.Surest, Confidence::Likely) : Own.Surest;
       Spent += P.Steps;
     }
+    addCosts(*K, ArrayRef(K->Profiles).take_back(Own.Run.size()));
   }
   return *Kernels;
 }
 
+WarpRuns &Analysis::runsOf(Legend &Names) {
+  if (!Latest || &Latest->Names != &Names)
+    Latest = std::make_unique<WarpRuns>(*Facts, Names);
+  return *Latest;
+}
+
+void Analysis::addCosts(const Kernel &K, ArrayRef<Profile> Profiles) {
+  // Code that only these runs get to has been priced, but not judged.
+  llvm::SaveAndRestore<CodeMet> Judged(*Profiles.front().Names);
+  for (const Profile &P : Profiles)
+    Costs[&K].push_back(costOf(P, P.Start));
+}
+
 LaunchCost Analysis::costOf(const Profile &Run, const Launch &L,
                             const Overrides &Changes) {
-  return costOfLaunch(*Facts,
+  return costOfLaunch(runsOf(*Run.Names),
                       {Run, L, Wanted.gpu(), staticSharedBytes(*this, Run),
                        Run.Allowance, Changes});
 }
 
 const std::vector<LaunchCost> &Analysis::costsOf(const Kernel &K) {
-  auto [It, New] = Costs.try_emplace(&K);
-  std::vector<LaunchCost> &All = It->second;
-  if (!New)
+  std::vector<LaunchCost> &All = Costs.at(&K);
+  if (!FullyPriced.insert(&K).second)
     return All;
-  for (const Profile &P : K.Profiles)
-    All.push_back(costOf(P, P.Start));
   // Launches that differ only in their grid share a profile, but not a time.
   for (const Launch *L : K.Launches) {
     const Configuration &C = L->in(World::Round);
@@ -142,7 +161,7 @@ std::optional<Profile> Analysis::tryChange(const Profile &Before,
   if (TrialSteps > MaxTrialSteps)
     return std::nullopt;
   Profile After =
-      profileLaunch(*Facts, {L, *Before.Names, Before.Allowance, Wanted.Level,
+      profileLaunch(runsOf(*Before.Names), {L, Before.Allowance, Wanted.Level,
                              Before.Plan, Changes, Hopeless});
   TrialSteps += After.Steps;
   return After;

@@ -51,7 +51,7 @@ public:
   const std::deque<Kernel> &kernels();
 
   /// What each launch of \p K asks of the GPU: those of its profiles in
-  /// order, and then others. The first call works it out.
+  /// order, and then others. The first call works those out.
   const std::vector<LaunchCost> &costsOf(const Kernel &K);
 
   /// Profiles the kernel of \p Before again, changed and launched as \p L.
@@ -73,6 +73,9 @@ public:
 private:
   LaunchCost costOf(const Profile &Run, const Launch &L,
                     const Overrides &Changes = {});
+  /// Prices \p Profiles, of one instantiation, while their traces are at hand.
+  void addCosts(const Kernel &K, llvm::ArrayRef<Profile> Profiles);
+  WarpRuns &runsOf(Legend &Names);
 
   Settings Wanted;
   ProgramIndex Code;
@@ -83,6 +86,8 @@ private:
 
   std::optional<std::deque<Kernel>> Kernels;
   std::map<const Kernel *, std::vector<LaunchCost>> Costs;
+  llvm::DenseSet<const Kernel *> FullyPriced;
+  std::unique_ptr<WarpRuns> Latest; ///< Of the instantiation that ran last.
   uint64_t TrialSteps = 0, OtherGridSteps = 0;
   std::map<std::type_index, std::shared_ptr<void>> Shared;
 };

@@ -2,7 +2,7 @@
 
 #include "Analysis/Census.h"
 #include "Analysis/Sampling.h"
-#include "Interpreter/Device/Device.h"
+#include "Analysis/WarpRuns.h"
 
 using namespace llvm;
 
@@ -29,8 +29,8 @@ template <class Fn> bool anyAccess(const Profile &P, Fn Test) {
 
 class Profiler {
 public:
-  Profiler(AstFacts &Facts, Profile &P, const Overrides &Changes)
-      : Facts(Facts), Runner(Facts, *P.Names), P(P), Changes(Changes) {}
+  Profiler(WarpRuns &Runs, Profile &P, const Overrides &Changes)
+      : Runs(Runs), P(P), Changes(Changes) {}
 
   void runWorld(World W, uint64_t Allowance) {
     const Configuration &C = P.Start.in(W);
@@ -39,14 +39,14 @@ public:
         std::clamp<uint64_t>(Allowance, LeastSteps, Limits.SoftSteps);
     Limits.LoopSteps = std::min(Limits.LoopSteps, Limits.SoftSteps / 2);
     auto Samples = P.Plan.DistantBlocks ? distantSamples : nearSamples;
-    auto Run = [&](const WarpSample &S) -> const Trace & {
-      return Runner.runWarp(P.Start, W, S.Choice, Changes, Limits);
+    auto Run = [&](const WarpSample &S) -> const WarpRun & {
+      return Runs.of(P.Start, W, S.Choice, Changes, Limits);
     };
 
-    const Trace &First = Run(Samples(C, 1).front());
-    unsigned Warps = warpsIn(C.Block), Cost = Runner.steps() + 1;
+    const WarpRun &First = Run(Samples(C, 1).front());
+    unsigned Warps = warpsIn(C.Block), Cost = First.Steps + 1;
     unsigned Wanted = std::max(CheapSteps / Cost,
-                               First.BranchesOnThread ? BranchingSamples : 1);
+                               First.Made.BranchesOnThread ? BranchingSamples : 1);
     if (P.Plan.EveryWarp && W == World::Round)
       Wanted = Warps;
     Wanted = std::max(std::min(Wanted, Warps),
@@ -146,15 +146,16 @@ private:
     bool Found = false;
     for (const clang::Stmt *Code : TakenByOtherWarps)
       if (!Found)
-        forEachUnrunAccess(Facts, *P.Names, Code,
+        forEachUnrunAccess(Runs.Facts, *P.Names, Code,
                            [&](auto...) { Found = true; });
     return Found;
   }
 
-  void add(const Trace &T, World W, double Share) {
+  void add(const WarpRun &Run, World W, double Share) {
+    const Trace &T = Run.Made;
     Liveness Feeds = findLiveness(T.Flow);
     Forms Shapes = findForms(T.Flow);
-    P.Steps += Runner.steps() + T.Steps.size();
+    P.Steps += Run.Steps + T.Steps.size();
     P.Sizes |= Shapes.Roles.Sizes | P.Names->Sizes;
     P.Spacings |= Shapes.Roles.Spacings;
     P.Units[unsigned(W)] |= Shapes.Roles.Units;
@@ -176,12 +177,11 @@ private:
     for (const Step &S : T.Steps)
       if (S.What == Step::Unplaced)
         P.Unplaced.try_emplace(S.Site, Shapes.of(S.Address).Gap);
-    for (auto [Code, ByThread] : Runner.untaken())
+    for (auto [Code, ByThread] : Run.Untaken)
       (ByThread ? TakenByOtherWarps : P.Names->NeverRuns).insert(Code);
   }
 
-  AstFacts &Facts;
-  Device Runner;
+  WarpRuns &Runs;
   Profile &P;
   const Overrides &Changes;
   Unknowns Consulted = 0;
@@ -210,16 +210,16 @@ double Profile::warps(World W) const {
   return Busy[unsigned(W)] * volume(C.Grid) * warpsIn(C.Block);
 }
 
-Profile profileLaunch(AstFacts &Facts, const ProfileRequest &Wanted) {
-  Profile P{Wanted.Start, &Wanted.Names, Wanted.Plan.value_or(SamplingPlan())};
+Profile profileLaunch(WarpRuns &Runs, const ProfileRequest &Wanted) {
+  Profile P{Wanted.Start, &Runs.Names, Wanted.Plan.value_or(SamplingPlan())};
   P.Allowance = Wanted.Allowance;
-  Profiler Runner(Facts, P, Wanted.Changes);
+  Profiler Runner(Runs, P, Wanted.Changes);
   Runner.runWorld(World::Round, P.Allowance / FirstWorldShare);
   if (SamplingPlan Needed = Wanted.Plan ? P.Plan : Runner.neededPlan();
       Needed != P.Plan) {
     ProfileRequest Again = Wanted;
     Again.Plan = Needed;
-    Profile Fuller = profileLaunch(Facts, Again);
+    Profile Fuller = profileLaunch(Runs, Again);
     Fuller.Steps += P.Steps;
     return Fuller;
   }

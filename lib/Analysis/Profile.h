@@ -14,6 +14,7 @@
 namespace warplint {
 
 struct AstFacts;
+class WarpRuns;
 
 /// One tally for each world. Where some world really gets there, the others'
 /// hypothetical visits are ignored.
@@ -98,7 +99,6 @@ using GiveUp = llvm::function_ref<bool(const Profile &)>;
 
 struct ProfileRequest {
   Launch Start;
-  Legend &Names;
   uint64_t Allowance; ///< About how many steps it may take.
   Confidence Level;
   // For the trial of a change, which samples as the original did.
@@ -107,7 +107,7 @@ struct ProfileRequest {
   GiveUp Hopeless;
 };
 
-Profile profileLaunch(AstFacts &Facts, const ProfileRequest &Wanted);
+Profile profileLaunch(WarpRuns &Runs, const ProfileRequest &Wanted);
 
 } // namespace warplint
 

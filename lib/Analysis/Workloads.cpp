@@ -2,10 +2,10 @@
 
 #include "Analysis/LocalArrays.h"
 #include "Analysis/Sampling.h"
+#include "Analysis/WarpRuns.h"
 #include "Cost/Gather.h"
 #include "Cost/Model.h"
 #include "Cost/Patterns.h"
-#include "Interpreter/Device/Device.h"
 
 using namespace llvm;
 
@@ -29,9 +29,8 @@ bool isLoopOn(const Fork &F, Unknowns Open) {
 
 class CostRunner {
 public:
-  CostRunner(AstFacts &Facts, const CostRequest &Wanted, LaunchCost &Cost)
-      : Facts(Facts), Wanted(Wanted), Cost(Cost), Changes(Wanted.Changes),
-        Runner(Facts, *Wanted.Run.Names) {
+  CostRunner(WarpRuns &Warps, const CostRequest &Wanted, LaunchCost &Cost)
+      : Warps(Warps), Wanted(Wanted), Cost(Cost), Changes(Wanted.Changes) {
     Limits.SoftSteps = std::clamp<uint64_t>(Wanted.Allowance / FirstWarpShare,
                                             LeastSteps, Limits.SoftSteps);
     Limits.LoopSteps = std::min(Limits.LoopSteps, Limits.SoftSteps / 2);
@@ -39,7 +38,7 @@ public:
 
   void run() {
     const Trace &First = runFirstWarp();
-    unsigned Affordable = Wanted.Allowance / 2 / (Runner.steps() + 1);
+    unsigned Affordable = Wanted.Allowance / 2 / (LastSteps + 1);
     bool AllAlike =
         First.Forks.empty() && volume(launch().Block) % WarpSize == 0;
     double FirstWork = First.Issued.total();
@@ -55,7 +54,7 @@ public:
     Load.IsCold = launch().GridAssumed;
 
     auto IsLocal = [&](uint32_t Region) {
-      return !mayStayInRegisters(Wanted.Run, Region, Facts.Types);
+      return !mayStayInRegisters(Wanted.Run, Region, Warps.Facts.Types);
     };
     Gatherer Sums(Load, IsLocal);
     double MeanWork = 0;
@@ -75,10 +74,10 @@ private:
   const Configuration &launch() const { return Cost.Start.in(Cost.In); }
 
   const Trace &runWarp(const WarpChoice &Choice, const Budget &Allowed) {
-    const Trace &T =
-        Runner.runWarp(Cost.Start, Cost.In, Choice, Changes, Allowed);
-    Cost.Steps += Runner.steps() + T.Steps.size();
-    return T;
+    const WarpRun &Run = Warps.of(Cost.Start, Cost.In, Choice, Changes, Allowed);
+    LastSteps = Run.Steps;
+    Cost.Steps += Run.Steps + Run.Made.Steps.size();
+    return Run.Made;
   }
 
   /// Also settles which world to run in, and how literally.
@@ -167,20 +166,20 @@ private:
     return Spread;
   }
 
-  AstFacts &Facts;
+  WarpRuns &Warps;
   const CostRequest &Wanted;
   LaunchCost &Cost;
   Overrides Changes;
-  Device Runner;
+  unsigned LastSteps = 0; ///< Of the latest warp.
   Budget Limits;
   Shape Home{}; ///< The block whose first warp gives the patterns.
 };
 
 } // namespace
 
-LaunchCost costOfLaunch(AstFacts &Facts, const CostRequest &Wanted) {
+LaunchCost costOfLaunch(WarpRuns &Warps, const CostRequest &Wanted) {
   LaunchCost Cost{&Wanted.Run, Wanted.Start};
-  CostRunner(Facts, Wanted, Cost).run();
+  CostRunner(Warps, Wanted, Cost).run();
   return Cost;
 }
 

@@ -36,7 +36,7 @@ struct CostRequest {
   Overrides Changes;
 };
 
-LaunchCost costOfLaunch(AstFacts &Facts, const CostRequest &Wanted);
+LaunchCost costOfLaunch(WarpRuns &Warps, const CostRequest &Wanted);
 
 /// Sets IsOutrun among the launches of one kernel.
 void markOutrun(llvm::MutableArrayRef<LaunchCost> All, const Gpu &Card);

@@ -1,6 +1,6 @@
 #include "Hardware/Routines.h"
 
-#include <algorithm>
+#include <unordered_map>
 
 namespace warplint {
 
@@ -55,8 +55,14 @@ static constexpr Routine All[] = {
 // clang-format on
 
 const Routine *routineNamed(std::string_view Name) {
-  const Routine *Found = std::ranges::find(All, Name, &Routine::Name);
-  return Found == std::end(All) ? nullptr : Found;
+  static const auto ByName = [] {
+    std::unordered_map<std::string_view, const Routine *> Table;
+    for (const Routine &R : All)
+      Table.emplace(R.Name, &R);
+    return Table;
+  }();
+  auto Found = ByName.find(Name);
+  return Found == ByName.end() ? nullptr : Found->second;
 }
 
 } // namespace warplint

@@ -220,7 +220,9 @@ Value Calls::perform(const Call &C) {
             ? "it depends on a parameter of a template that nothing "
               "instantiates"
             : "a virtual call, or one through a pointer, may lead anywhere");
-  std::string Name = C.Function->getNameAsString();
+  std::string Spelled =
+      C.Function->getIdentifier() ? "" : C.Function->getNameAsString();
+  StringRef Name = Spelled.empty() ? C.Function->getName() : Spelled;
   if (C.Target.InToolkit)
     return summarizeCall(M, C, Gap::NotModelled,
                          "the accesses of '" + Name + "' lie inside a library");

@@ -45,6 +45,8 @@ Value Evaluator::notModelled(const Expr *E) {
 
 Value Evaluator::dispatch(const Expr *E) {
   switch (E->getStmtClass()) {
+  case Stmt::ImplicitCastExprClass:
+    return cast(llvm::cast<CastExpr>(E));
   case Stmt::IntegerLiteralClass:
     return M.Where.literal(
         E, llvm::cast<IntegerLiteral>(E)->getValue().getLimitedValue());
@@ -227,6 +229,12 @@ static bool isUnconvertedLValue(const Expr *E) {
 }
 
 Value Evaluator::read(const Expr *LValue) {
+  // Two steps in five read a plain variable.
+  if (const auto *Name = dyn_cast<DeclRefExpr>(LValue))
+    if (const Value *Held = M.Mem.plainValueOf(Name->getDecl())) {
+      ++M.Steps;
+      return *Held;
+    }
   LValue = LValue->IgnoreParens();
   // Only the lanes that take an arm load it.
   if (const auto *Choice =
@@ -268,7 +276,8 @@ Value Evaluator::cast(const CastExpr *E) {
   case CK_LValueToRValue: {
     if (const auto *Name = dyn_cast<DeclRefExpr>(From);
         Name && Name->isNonOdrUse() == NOUR_Constant)
-      if (std::optional<int64_t> N = M.Facts.folded(E))
+      if (std::optional<int64_t> N = evaluatedInteger(Name->getDecl());
+          N || (N = M.Facts.folded(E)))
         return M.Where.literal(Name, *N);
     return read(From);
   }

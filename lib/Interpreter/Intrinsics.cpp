@@ -199,10 +199,9 @@ static std::optional<Value> identity(Machine &M, const Call &C) {
     return std::nullopt;
   if (Name != "__builtin_assume_aligned" || Arguments.size() != 2)
     return Arguments[0].Held;
-  constexpr uint64_t WidestAccess = 16;
   Value Pointer = M.Math.assumeAligned(
       Arguments[0].Held,
-      std::countr_zero(Arguments[1].Held.Base | WidestAccess));
+      std::countr_zero(uint64_t(Arguments[1].Held.Base | WidestAccess)));
   Pointer.Promised = true;
   return Pointer;
 }

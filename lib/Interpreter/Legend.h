@@ -74,7 +74,19 @@ private:
   std::vector<Entry> Entries{1};
 };
 
-struct Legend {
+/// The code that the runs so far have met.
+struct CodeMet {
+  llvm::SetVector<const clang::FunctionDecl *> Entered;
+  /// The calls, and the expressions that may be accesses, that some run has
+  /// evaluated.
+  llvm::DenseSet<const clang::Stmt *> Evaluated;
+  /// Code that no thread of some launch runs.
+  llvm::DenseSet<const clang::Stmt *> NeverRuns;
+  /// Code that could not be run, and its gap.
+  llvm::DenseMap<const clang::Stmt *, uint32_t> GivenUp;
+};
+
+struct Legend : CodeMet {
   /// A declaration or expression, and an offset in it.
   using Origin = std::pair<const void *, int64_t>;
 
@@ -85,20 +97,12 @@ struct Legend {
   /// The names of unknowns; empty where the source gives none.
   Numbered<Origin, std::string> Symbols;
 
-  llvm::SetVector<const clang::FunctionDecl *> Entered;
   bool MetSkippedBody = false; ///< As in Callee::BodySkipped.
   /// The first expression met that Clang could not make sense of.
   const clang::Stmt *Invalid = nullptr;
 
   /// Gap 0 stands for one of no known reason.
   std::vector<GapReason> Gaps{1};
-  /// The calls, and the expressions that may be accesses, that some run has
-  /// evaluated.
-  llvm::DenseSet<const clang::Stmt *> Evaluated;
-  /// Code that no thread of some launch runs.
-  llvm::DenseSet<const clang::Stmt *> NeverRuns;
-  /// Code that could not be run, and its gap.
-  llvm::DenseMap<const clang::Stmt *, uint32_t> GivenUp;
   /// What constexpr functions have returned for constant arguments.
   std::map<
       std::pair<const clang::FunctionDecl *, llvm::SmallVector<int64_t, 4>>,

@@ -93,6 +93,29 @@ Value Memory::dereference(const Value &Pointer, QualType Pointee) {
   return M.Math.assumeAligned(Pointer, M.layoutOf(Pointee).AlignLog2);
 }
 
+const Value *Memory::heldIn(ArrayRef<Cell> Cells, int64_t Offset,
+                            const Leaf &L) const {
+  if (Cells.size() != 1)
+    return nullptr;
+  const Cell &Only = Cells.front();
+  if (Only.Offset != Offset || Only.Bytes != L.Bytes ||
+      (Only.Held.Real != L.Type.Real && !(L.Bytes == 4 && L.Type.Bits == 64)))
+    return nullptr;
+  return M.Active && !(M.Active & ~Only.FreshLanes) ? &Only.Fresh : &Only.Held;
+}
+
+const Value *Memory::plainValueOf(const ValueDecl *D) {
+  const Value *Address = addressOf(D);
+  const Object *O =
+      Address && !Address->DependsOn ? M.Locals.find(Address->Region) : nullptr;
+  if (!O || D->getType()->isReferenceType())
+    return nullptr;
+  const Layout &L = M.layoutOf(D->getType());
+  return L.Aggregate || L.Leaves.empty()
+             ? nullptr
+             : heldIn(O->Cells, Address->Base, L.Leaves[0]);
+}
+
 Value Memory::readCell(Object &O, int64_t Offset, const Leaf &L) {
   ArrayRef<Cell> Cells = O.overlapping(Offset, L.Bytes);
   if (Cells.empty())
@@ -101,11 +124,8 @@ Value Memory::readCell(Object &O, int64_t Offset, const Leaf &L) {
                                     "its address depends on a variable that "
                                     "the model saw no value for",
                                     L.Type);
-  const Cell &First = Cells.front();
-  if (Cells.size() == 1 && First.Offset == Offset && First.Bytes == L.Bytes &&
-      (First.Held.Real == L.Type.Real || (L.Bytes == 4 && L.Type.Bits == 64)))
-    return M.Active && !(M.Active & ~First.FreshLanes) ? First.Fresh
-                                                       : First.Held;
+  if (const Value *Held = heldIn(Cells, Offset, L))
+    return *Held;
   // The bytes are read as another type than they were written.
   Value Inputs;
   for (const Cell &C : Cells)

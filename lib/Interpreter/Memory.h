@@ -19,6 +19,9 @@ public:
   void bind(const clang::ValueDecl *D, const Value &Address);
   /// Null if \p D is no variable of a running function.
   const Value *addressOf(const clang::ValueDecl *D) const;
+  /// What a load of \p D yields, if that is a number or a pointer which has
+  /// been written whole. Null otherwise.
+  const Value *plainValueOf(const clang::ValueDecl *D);
   /// Lets \p D mean \p Address until unshadow() is given the present count.
   void shadow(const clang::ValueDecl *D, const Value &Address);
   size_t shadowed() const { return Shadowed.size(); }
@@ -67,6 +70,8 @@ public:
 private:
   /// Something is written through \p Pointer, which may have been lost.
   void doubtCandidates(const Value &Pointer);
+  /// Null unless \p Cells are one, which holds just what \p L asks for.
+  const Value *heldIn(llvm::ArrayRef<Cell> Cells, int64_t Offset, const Leaf &L) const;
   Value readCell(Object &O, int64_t Offset, const Leaf &L);
   Value loadElement(const clang::Stmt *Source, Value Address, Object &O,
                     const Leaf &L);

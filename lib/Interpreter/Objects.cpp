@@ -23,10 +23,15 @@ void Objects::declare(const VarDecl *V) {
   M.Where.leaveUnset(*M.Locals.find(Address.Region));
   if (V->isInvalidDecl() && !M.Names.Invalid && !M.ToolkitCall)
     M.Names.Invalid = M.Statement;
-  if (V->hasInit())
-    initialize(Address, V->getType(), V->getInit());
+  if (!V->hasInit())
+    return;
+  // The host must see whether a constant rests on __CUDA_ARCH__.
+  if (std::optional<int64_t> N = evaluatedInteger(V);
+      N && V->isConstexpr() && M.Where.Rules.HasWarps)
+    return M.Mem.store(nullptr, Address, V->getType(), Value::constant(*N));
+  initialize(Address, V->getType(), V->getInit());
   // A variable that is returned becomes the result, and lives on.
-  if (V->hasInit() && !V->isNRVOVariable())
+  if (!V->isNRVOVariable())
     destroyLater(V->getInit(), Address, V->getType(), /*IsTemporary=*/false);
   if (const auto *Tuple = dyn_cast<DecompositionDecl>(V))
     for (const BindingDecl *B : Tuple->bindings())

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_INTERPRETER_STATE_H
 #define WARPLINT_INTERPRETER_STATE_H
 
+#include "Interpreter/Device/Ptx.h"
 #include "Interpreter/Launch.h"
 #include "Interpreter/Layouts.h"
 #include "Interpreter/Legend.h"
@@ -23,6 +24,7 @@ struct AstFacts : CodeFacts {
   AstFacts(clang::ASTContext &AST, ProgramIndex &Code)
       : CodeFacts(AST, Code), Types(AST) {}
   Layouts Types;
+  std::map<const clang::Stmt *, std::vector<PtxInstruction>> Assembly;
 };
 
 /// Limits, in AST nodes evaluated. They bound the time of a run.
@@ -33,6 +35,7 @@ struct Budget {
   unsigned SoftSteps = 40000;
   /// Past this, a function that has been run already is not run again.
   unsigned HardSteps = 200000;
+  bool operator==(const Budget &) const = default;
 };
 
 /// The unknowns that decided whether something happened. What it wrote inherits

@@ -99,6 +99,7 @@ std::vector<Store::Change> Store::changesSince(const Scope &S) {
     return std::tuple(E->Region, E->Offset, E);
   });
   std::vector<Change> Changes;
+  Changes.reserve(Oldest.size());
   for (const Entry &E : make_pointee_range(Oldest)) {
     if (!Changes.empty() &&
         Changes.back().key() == std::pair(E.Region, E.Offset))

@@ -261,7 +261,6 @@ void UnknownPolicy::inheritDoubt(Value &V, const Doubt &D) {
     V.Grain = 1;
     V.Spread |= V.Deltas ? unknown::Elsewhere : 0;
   }
-  constexpr uint64_t WidestAccess = 16;
   V.KnownBits = std::min<unsigned>(
       V.KnownBits,
       V.Region ? 64 : std::countr_zero(uint64_t(V.at(0)) | WidestAccess));

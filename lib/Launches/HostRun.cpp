@@ -97,16 +97,6 @@ void HostRun::addArgument(Configuration &To, unsigned Parameter,
   }
 }
 
-static bool namesKernel(const Expr *Call) {
-  bool Found = false;
-  forEachNode(Call, [&](const Stmt *S) {
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    const FunctionDecl *F = Name ? Name->getDecl()->getAsFunction() : nullptr;
-    Found |= F && isKernel(F);
-  });
-  return Found;
-}
-
 std::optional<Value> HostRun::intercept(const CallExpr *E) {
   LaunchForm Form = launchForm(E);
   if (Form == LaunchForm::None)
@@ -193,9 +183,9 @@ std::optional<Value> HostRun::intercept(const CallExpr *E) {
 
 void HostRun::see(Sighting S, const Expr *Call, const FunctionDecl *Kernel) {
   S.Shown = M.ToolkitCall ? M.ToolkitCall : Call;
-  for (uint32_t Link = M.Chain; !namesKernel(S.Shown) && Link;
+  for (uint32_t Link = M.Chain; !M.Facts.namesKernel(S.Shown) && Link;
        Link = M.Names.Chains[Link].Outer)
-    if (namesKernel(M.Names.Chains[Link].Call))
+    if (M.Facts.namesKernel(M.Names.Chains[Link].Call))
       S.Shown = M.Names.Chains[Link].Call;
   S.Hypothetical = M.Reached.Hypothetical;
   S.Key = {Call, Kernel, M.Chain, Occurrences[{Call, Kernel, M.Chain, 0}]++};

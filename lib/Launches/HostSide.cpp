@@ -104,12 +104,7 @@ Value HostRun::literal(const Expr *E, int64_t N) {
                          ? Constant->getAnyInitializer()
                          : E;
   // Code that lies under such an #if itself has been read as the host's.
-  bool Differs = false;
-  forEachNode(Text, [&](const Stmt *S) {
-    Differs |= isa<IntegerLiteral>(S) &&
-               M.Facts.dependsOnArchitecture(S->getBeginLoc());
-  });
-  if (!Differs ||
+  if (!M.Facts.hasNumberByArchitecture(Text) ||
       M.Facts.dependsOnArchitecture(
           M.Facts.AST.getSourceManager().getExpansionLoc(E->getBeginLoc())))
     return Value::constant(N);

@@ -9,6 +9,18 @@ using namespace clang;
 
 namespace warplint {
 
+std::optional<int64_t> evaluatedInteger(const ValueDecl *D) {
+  const auto *V = dyn_cast<VarDecl>(D);
+  const APValue *Held =
+      V && V->getType().isConstQualified() && !isa<ParmVarDecl>(V)
+          ? V->getEvaluatedValue()
+          : nullptr;
+  if (!Held || !Held->isInt() || Held->getInt().getBitWidth() > 64)
+    return std::nullopt;
+  return Held->getInt().isSigned() ? Held->getInt().getSExtValue()
+                                   : Held->getInt().getZExtValue();
+}
+
 Callee CodeFacts::calleeOf(const FunctionDecl *F) {
   auto [It, New] = Callees.try_emplace(F);
   if (New)
@@ -25,11 +37,11 @@ std::optional<int64_t> CodeFacts::folded(const Expr *E) {
   return It->second;
 }
 
-QualType CodeFacts::typeOf(const Expr *E) const {
+QualType CodeFacts::openTypeOf(const Expr *E) const {
   QualType T = E->getType();
   if (T.isNull())
     return AST.DependentTy;
-  if (!E->isTypeDependent() || T != AST.DependentTy)
+  if (T != AST.DependentTy)
     return T;
   // Clang leaves these open in a template, even where the operands tell.
   auto Pointee = [&](const Expr *Pointer) {
@@ -58,10 +70,35 @@ QualType CodeFacts::typeOf(const Expr *E) const {
 }
 
 const VariableUses &CodeFacts::usesOf(const Stmt *S) {
-  auto [It, New] = Uses.try_emplace(S);
+  std::unique_ptr<VariableUses> &Known = Uses[S];
+  if (!Known)
+    Known = std::make_unique<VariableUses>(findUses(S));
+  return *Known;
+}
+
+/// Whether \p Test holds for a node of \p Root. \p Known has earlier answers.
+static bool anyNode(const Stmt *Root, llvm::DenseMap<const Stmt *, bool> &Known,
+                    NodeFilter Test) {
+  auto [It, New] = Known.try_emplace(Root, false);
+  bool &Found = It->second;
   if (New)
-    It->second = findUses(S);
-  return It->second;
+    walk(Root, [&](const Stmt *S) { return !(Found |= Test(S)); });
+  return Found;
+}
+
+bool CodeFacts::hasNumberByArchitecture(const Stmt *S) {
+  return anyNode(S, NumbersByArchitecture, [&](const Stmt *Part) {
+    return isa<IntegerLiteral>(Part) &&
+           dependsOnArchitecture(Part->getBeginLoc());
+  });
+}
+
+bool CodeFacts::namesKernel(const Stmt *S) {
+  return anyNode(S, KernelsNamed, [](const Stmt *Part) {
+    const auto *Name = dyn_cast<DeclRefExpr>(Part);
+    const FunctionDecl *F = Name ? Name->getDecl()->getAsFunction() : nullptr;
+    return F && isKernel(F);
+  });
 }
 
 bool CodeFacts::reachesMemory(const FunctionDecl *F) {

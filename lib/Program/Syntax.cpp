@@ -135,6 +135,17 @@ void walk(const Stmt *Root, NodeFilter Enter) {
     const Stmt *S = Rest.pop_back_val();
     if (!S || !Enter(S))
       continue;
+    // Most nodes are of these kinds, and Clang's iterators are slow.
+    if (isa<DeclRefExpr, IntegerLiteral>(S))
+      continue;
+    if (const auto *Cast = dyn_cast<CastExpr>(S)) {
+      Rest.push_back(Cast->getSubExpr());
+      continue;
+    }
+    if (const auto *Both = dyn_cast<BinaryOperator>(S)) {
+      Rest.append({Both->getRHS(), Both->getLHS()});
+      continue;
+    }
     size_t First = Rest.size();
     if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(S))
       Rest.push_back(Argument->getExpr());

@@ -11,10 +11,14 @@ namespace warplint {
 /// Owns the lanes of the values that it makes, and notes their origins.
 class Arithmetic {
 public:
+  using Storage = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16>;
+
   explicit Arithmetic(Dataflow &Flow) : Flow(Flow) {}
 
   /// Invalidates every value made so far.
   void reset() { Arena.Reset(); }
+  /// Those values are then valid for as long as the result lives.
+  Storage release() { return std::move(Arena); }
 
   /// Sets \p V's lanes to `Compute(Lane)`.
   template <class Fn> void fill(Value &V, Fn Compute) {
@@ -49,7 +53,7 @@ private:
   Value realBinary(BinaryOp Op, const Value &A, const Value &B, ScalarType T);
 
   Dataflow &Flow;
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> Arena;
+  Storage Arena;
 };
 
 } // namespace warplint

@@ -61,6 +61,7 @@ struct Node {
 class Dataflow {
 public:
   void clear() { Nodes.resize(1); }
+  void reserve(NodeId Count) { Nodes.reserve(Count); }
   NodeId add(const Node &N) {
     Nodes.push_back(N);
     return Nodes.size() - 1;

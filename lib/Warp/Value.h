@@ -25,6 +25,8 @@
 namespace warplint {
 
 constexpr unsigned WarpSize = 32;
+/// The most bytes that one instruction loads or stores for a lane.
+constexpr int64_t WidestAccess = 16;
 
 /// A set of lanes.
 using Mask = uint32_t;

@@ -147,7 +147,6 @@ private:
   }
 
   Value access(Operation Op, const PtxOperand &O, unsigned Bytes) {
-    constexpr unsigned WidestAccess = 16;
     Value Address = read(O);
     if (Store::holds(Address)) {
       if (Op != Operation::Load)

@@ -39,6 +39,17 @@ const Trace &Device::runWarp(const Launch &L, World W, const WarpChoice &Choice,
   return M.Out;
 }
 
+WarpRun Device::runAndKeep(const Launch &L, World W, const WarpChoice &Choice,
+                           const Overrides &Changes, const Budget &Allowed) {
+  runWarp(L, W, Choice, Changes, Allowed);
+  WarpRun Run{std::exchange(M.Out, {}), M.Steps,
+              std::exchange(M.Unrun.Untaken, {}), M.Math.release()};
+  // The next run is mostly as long.
+  M.Out.Steps.reserve(Run.Made.Steps.size());
+  M.Out.Flow.reserve(Run.Made.Flow.size());
+  return Run;
+}
+
 std::optional<Value> Device::intercept(const CallExpr *E) {
   if (launchForm(E) == LaunchForm::None)
     return std::nullopt;
@@ -51,7 +62,7 @@ std::optional<Value> Device::intercept(const CallExpr *E) {
 }
 
 void Device::runAssembly(const GCCAsmStmt *S) {
-  auto [Parsed, New] = Assembly.try_emplace(S);
+  auto [Parsed, New] = M.Facts.Assembly.try_emplace(S);
   if (New)
     Parsed->second = parsePtx(S->getAsmString());
   runPtx(Eval, Warp, S, Parsed->second);

@@ -3,21 +3,28 @@
 #ifndef WARPLINT_INTERPRETER_DEVICE_DEVICE_H
 #define WARPLINT_INTERPRETER_DEVICE_DEVICE_H
 
-#include "Interpreter/Device/Ptx.h"
 #include "Interpreter/Device/Threads.h"
 #include "Interpreter/Evaluator.h"
 
 namespace warplint {
 
+/// A trace that owns the lanes of its values.
+struct WarpRun {
+  Trace Made;
+  unsigned Steps = 0; ///< What it cost us.
+  std::vector<UnrunCode::Passed> Untaken;
+  Arithmetic::Storage Lanes;
+};
+
 class Device final : Side {
 public:
   Device(AstFacts &Facts, Legend &Names);
 
-  /// The trace holds until the next run, as do the next two.
+  /// The trace holds until the next run.
   const Trace &runWarp(const Launch &L, World W, const WarpChoice &Choice,
                        const Overrides &Changes, const Budget &Allowed);
-  unsigned steps() const { return M.Steps; }
-  llvm::ArrayRef<UnrunCode::Passed> untaken() const { return M.Unrun.Untaken; }
+  WarpRun runAndKeep(const Launch &L, World W, const WarpChoice &Choice,
+                     const Overrides &Changes, const Budget &Allowed);
 
 private:
   std::optional<Value> intercept(const clang::CallExpr *E) override;
@@ -56,7 +63,6 @@ private:
   Machine M;
   Evaluator Eval{M};
   Threads Warp{M};
-  std::map<const clang::Stmt *, std::vector<PtxInstruction>> Assembly;
 };
 
 } // namespace warplint

@@ -50,7 +50,6 @@ std::optional<Value> Device::memoryIntrinsic(const Call &C) {
   Value Address = M.Mem.dereference(C.Arguments[0].Held, T);
   const Layout &L = M.layoutOf(T);
   // These are single instructions, which the compiler leaves as they are.
-  constexpr int64_t WidestAccess = 16;
   Leaf Whole{0, uint8_t(std::min(L.Bytes, WidestAccess)), L.scalar()};
   if (C.Target.How == Treatment::Atomic)
     return atomic(C, Address, Whole);

@@ -171,19 +171,31 @@ Value Threads::exchange(const Value &V, const Value &Selector,
   return R;
 }
 
-/// The place that a shuffle reads from, in a stretch of \p Width places from
-/// \p First on. One that would reach out of it reads its own; but an XOR may
-/// reach back into an earlier stretch.
-static unsigned sourceOf(StringRef Kind, unsigned Own, unsigned Selector,
-                         unsigned First, unsigned Width) {
-  Selector %= WarpSize;
-  if (Kind.contains("up"))
-    return Own - First >= Selector ? Own - Selector : Own;
-  if (!Kind.contains("down") && !Kind.contains("xor"))
-    return First + Selector % Width;
-  unsigned From = Kind.contains("xor") ? Own ^ Selector : Own + Selector;
-  return From < First + Width ? From : Own;
-}
+namespace {
+/// What a shuffle's name says of the place that it reads.
+class ShuffleMode {
+public:
+  explicit ShuffleMode(StringRef Name)
+      : Up(Name.contains("up")), Down(Name.contains("down")),
+        Xor(Name.contains("xor")) {}
+
+  /// In a stretch of \p Width places from \p First on. One that would reach out
+  /// of it reads its own; but an XOR may reach back into an earlier stretch.
+  unsigned sourceOf(unsigned Own, unsigned Selector, unsigned First,
+                    unsigned Width) const {
+    Selector %= WarpSize;
+    if (Up)
+      return Own - First >= Selector ? Own - Selector : Own;
+    if (!Down && !Xor)
+      return First + Selector % Width;
+    unsigned From = Xor ? Own ^ Selector : Own + Selector;
+    return From < First + Width ? From : Own;
+  }
+
+private:
+  bool Up, Down, Xor;
+};
+} // namespace
 
 Value Threads::shuffle(StringRef Kind, const Value &V, const Value &Selector,
                        const Value &Width, const Expr *E) {
@@ -192,17 +204,19 @@ Value Threads::shuffle(StringRef Kind, const Value &V, const Value &Selector,
       std::has_single_bit(uint64_t(Width.Base)) && Width.Base <= WarpSize
           ? Width.Base
           : WarpSize;
+  ShuffleMode Mode(Kind);
   return exchange(V, Selector, Width, E, [&](unsigned Lane) {
-    return sourceOf(Kind, Lane, Selector.at(Lane), Lane & ~(Lanes - 1), Lanes);
+    return Mode.sourceOf(Lane, Selector.at(Lane), Lane & ~(Lanes - 1), Lanes);
   });
 }
 
 Value Threads::shuffleAmong(StringRef Kind, const Value &V,
                             const Value &Selector, const Value &Members,
                             const Expr *E) {
+  ShuffleMode Mode(Kind);
   return exchange(V, Selector, Members, E, [&](unsigned Lane) {
     Mask Group = Members.at(Lane) | laneBit(Lane);
-    unsigned Rank = sourceOf(Kind, std::popcount(Group & (laneBit(Lane) - 1)),
+    unsigned Rank = Mode.sourceOf(std::popcount(Group & (laneBit(Lane) - 1)),
                              Selector.at(Lane), 0, std::popcount(Group));
     for (; Rank; --Rank)
       Group &= Group - 1;

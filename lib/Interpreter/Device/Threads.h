@@ -11,6 +11,7 @@ namespace warplint {
 struct WarpChoice {
   Shape BlockIndex{};
   unsigned Warp = 0;
+  bool operator==(const WarpChoice &) const = default;
 };
 
 class Threads {
