@@ -143,19 +143,21 @@ IndexUses findIndexUses(Analysis &A, const Kernel &K) {
       Uses.Own.push_back(F->getBody()->getSourceRange());
   for (const FunctionDecl *F : Reached)
     forEachNodeOf(F, [&](const Stmt *S) {
-      if (!Counted.insert(S).second)
-        return;
       // Volatile accesses are how older code has a warp work in step.
       const auto *E = dyn_cast<Expr>(S);
       KnowsWarps |= isa<AsmStmt>(S) || (E && !E->getType().isNull() &&
                                         E->getType().isVolatileQualified());
+      // Instantiations share the nodes that depend on no parameter.
+      if (!isa<BinaryOperator, DeclRefExpr, PseudoObjectExpr, MSPropertyRefExpr>(S) ||
+          (isa<DeclRefExpr>(S) && !isBuiltinVector(E)) || !Counted.insert(S).second)
+        return;
       GridWide += gridWideComponents(S);
       if (auto Size = constantBlockIn(S, A.ast());
           Size && IsOwn(cast<BinaryOperator>(S)->getOperatorLoc())) {
         Uses.Constants.push_back(*Size);
         GridWide += 2;
       }
-      if (isa<DeclRefExpr>(S) && isBuiltinVector(E))
+      if (isa<DeclRefExpr>(S))
         Vectors.insert(E->getBeginLoc());
       const MSPropertyRefExpr *Property = builtinPropertyIn(S);
       if (!Property || (Property != S && !Counted.insert(Property).second))

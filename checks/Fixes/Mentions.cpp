@@ -1,6 +1,7 @@
 #include "checks/Fixes/Mentions.h"
 
 #include "Analysis/Analysis.h"
+#include "Program/UserCode.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
@@ -128,9 +129,8 @@ const Mentions &Mentions::of(Analysis &A) {
 
 Mentions::Mentions(ASTContext &AST, bool WholePreamble)
     : Text(AST, WholePreamble) {
-  const TranslationUnitDecl *Unit = AST.getTranslationUnitDecl();
   Collector Walk(*this, AST.getSourceManager());
-  for (const Decl *D : WholePreamble ? Unit->decls() : Unit->noload_decls())
+  for (const Decl *D : topLevelOf(AST, WholePreamble))
     Walk.TraverseDecl(D);
 }
 

@@ -1,5 +1,7 @@
 #include "checks/Fixes/ProjectText.h"
 
+#include "Program/UserCode.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -62,27 +64,17 @@ bool contains(SourceRange Range, SourceLocation At) {
 ProjectText::ProjectText(const ASTContext &AST, bool WholePreamble) : AST(AST) {
   const SourceManager &Sources = AST.getSourceManager();
   llvm::DenseMap<const FileEntry *, FileID> FirstReading;
-  auto Consider = [&](const SrcMgr::SLocEntry &Entry) {
-    if (!Entry.isFile() ||
-        Entry.getFile().getFileCharacteristic() != SrcMgr::C_User)
-      return;
-    FileID File = Sources.getFileID(
-        SourceLocation::getFromRawEncoding(Entry.getOffset()));
+  for (FileID File : userFilesOf(AST, WholePreamble || Sources.getPreambleFileID().isValid())) {
     // The editor's preamble is the start of the main file over again.
     const FileEntry *OnDisk = Sources.getFileEntryForID(File);
     if (!OnDisk || File == Sources.getPreambleFileID())
-      return;
+      continue;
     if (auto [First, New] = FirstReading.try_emplace(OnDisk, File); !New) {
       ReadTwice.insert(First->second);
       ReadTwice.insert(File);
     }
     read(File);
-  };
-  for (unsigned I = 1; I < Sources.local_sloc_entry_size(); ++I)
-    Consider(Sources.getLocalSLocEntry(I));
-  if (WholePreamble || Sources.getPreambleFileID().isValid())
-    for (unsigned I = 0; I < Sources.loaded_sloc_entry_size(); ++I)
-      Consider(Sources.getLoadedSLocEntry(I));
+  }
   std::ranges::sort(Words, std::less(), &Word::At);
 
   SmallVector<OptionalFileEntryRef> Opened;

@@ -1,6 +1,7 @@
 #include "Interpreter/Tracer.h"
 
 #include "Hardware/Memory.h"
+#include "Interpreter/Side.h"
 
 using namespace clang;
 
@@ -149,7 +150,7 @@ NodeId Tracer::access(const Stmt *Source, Operation Op, const Value &Address,
 }
 
 void Tracer::fork(const Stmt *Source, Fork Tally, const Value &Condition) {
-  if (M.ToolkitCall || !Condition.DependsOn)
+  if (M.ToolkitCall || !Condition.DependsOn || !M.Where.Rules.HasWarps)
     return;
   Tally.Site = siteOf(Source);
   Tally.DependsOn = Condition.DependsOn;

@@ -1,5 +1,7 @@
 #include "Interpreter/Unrun.h"
 
+#include "Interpreter/Side.h"
+
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -32,7 +34,7 @@ Value UnrunCode::giveUp(const Stmt *S, Gap Why, const Twine &Reason) {
 }
 
 void UnrunCode::keepInputsAlive(const Stmt *S, Sinks Where) {
-  if (!S)
+  if (!S || !M.Where.Rules.HasWarps) // No one asks what the host's code is for.
     return;
   for (const ValueDecl *D : M.Facts.usesOf(S).Named) {
     if (Where == sink::Output && D->hasAttr<CUDASharedAttr>())

@@ -19,6 +19,42 @@ bool restsOnUnknowns(const Sighting &S) {
                       [](const Argument &A) { return A.Assumed; });
 }
 
+/// Whether the stand-ins give \p L a block that cannot run.
+bool isUnfit(const Launch &L, const Sighting &S) {
+  return S.OpenAxes && llvm::any_of(L.Worlds, [](const Configuration &C) {
+           return !canRun(C.Block);
+         });
+}
+
+/// Unknowns that size so many axes of some blocks.
+struct BlockPin {
+  Unknowns Sizes;
+  unsigned Axes;
+  bool covers(const Sighting &S) const {
+    return S.OpenAxes == Axes && !(S.BlockUnknowns & ~Sizes);
+  }
+};
+
+/// Each pin runs the host code once more for every world. So blocks that share
+/// an unknown, such as the card's warp size, share a pin.
+std::vector<BlockPin> pinsFor(ArrayRef<Launch> Joined,
+                              ArrayRef<Sighting> First) {
+  constexpr size_t MostPins = 4;
+  std::vector<BlockPin> Pins;
+  for (auto [L, S] : llvm::zip(Joined, First)) {
+    if (!isUnfit(L, S) || S.OpenAxes == 3)
+      continue;
+    auto Shared = llvm::find_if(Pins, [&](const BlockPin &P) {
+      return P.Axes == S.OpenAxes && (P.Sizes & S.BlockUnknowns);
+    });
+    if (Shared != Pins.end())
+      Shared->Sizes |= S.BlockUnknowns;
+    else if (Pins.size() < MostPins)
+      Pins.push_back({S.BlockUnknowns, S.OpenAxes});
+  }
+  return Pins;
+}
+
 class Finder {
 public:
   explicit Finder(AstFacts &Facts)
@@ -135,7 +171,15 @@ private:
       Joined.back().BlockGuessed =
           S.ByLibrary && S.ByLibrary->Blocks == LibraryLaunch::Free;
     }
-    if (llvm::any_of(First, restsOnUnknowns))
+    // A launch whose block is too large already is left to shrinkBlocks.
+    std::vector<BlockPin> Pins = pinsFor(Joined, First);
+    if (llvm::any_of(llvm::zip(Joined, First), [&](const auto &Both) {
+          const auto &[L, S] = Both;
+          return restsOnUnknowns(S) &&
+                 !(isUnfit(L, S) && llvm::any_of(Pins, [&](const BlockPin &P) {
+                   return P.covers(S);
+                 }));
+        }))
       for (World W : llvm::drop_begin(AllWorlds))
         update(Joined, First, W, Host.run(Root, W),
                [](size_t) { return true; });
@@ -184,30 +228,17 @@ private:
   static void shrinkBlocks(HostRun &Host, const FunctionDecl *Root,
                            std::vector<Launch> &Joined,
                            ArrayRef<Sighting> First) {
-    auto Unfit = [&](size_t I) {
-      return First[I].OpenAxes &&
-             llvm::any_of(Joined[I].Worlds, [](const Configuration &C) {
-               return !canRun(C.Block);
-             });
-    };
-    // Each try runs the host code once more for every world.
-    constexpr unsigned MaxTries = 4;
-    llvm::SmallSetVector<std::pair<Unknowns, unsigned>, MaxTries> Tries;
-    for (auto [I, S] : llvm::enumerate(First))
-      if (Unfit(I) && S.OpenAxes < 3 && Tries.size() < MaxTries)
-        Tries.insert({S.BlockUnknowns, S.OpenAxes});
-    for (auto [Pin, Axes] : Tries) {
+    for (const BlockPin &Pin : pinsFor(Joined, First)) {
       std::vector<bool> Chosen;
-      for (auto [I, S] : llvm::enumerate(First))
-        Chosen.push_back(Unfit(I) && S.BlockUnknowns == Pin &&
-                         S.OpenAxes == Axes);
+      for (auto [L, S] : llvm::zip(Joined, First))
+        Chosen.push_back(isUnfit(L, S) && Pin.covers(S));
       for (World W : AllWorlds)
         update(Joined, First, W,
-               Host.run(Root, W, Pin, standInThreads(W, Axes)),
+               Host.run(Root, W, Pin.Sizes, standInThreads(W, Pin.Axes)),
                [&](size_t I) { return bool(Chosen[I]); });
     }
-    for (auto [I, L] : llvm::enumerate(Joined))
-      L.BlockGuessed |= Unfit(I);
+    for (auto [L, S] : llvm::zip(Joined, First))
+      L.BlockGuessed |= isUnfit(L, S);
   }
 
   AstFacts &Facts;

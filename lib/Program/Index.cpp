@@ -2,6 +2,7 @@
 
 #include "Program/Launchers.h"
 #include "Program/Library.h"
+#include "Program/UserCode.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -20,8 +21,7 @@ static const FunctionDecl *defined(const FunctionDecl *F) {
 
 ProgramIndex::ProgramIndex(ASTContext &AST, bool WholePreamble,
                            const llvm::DenseSet<const Decl *> &Borrowed) {
-  const TranslationUnitDecl *Unit = AST.getTranslationUnitDecl();
-  for (const Decl *D : WholePreamble ? Unit->decls() : Unit->noload_decls())
+  for (const Decl *D : topLevelOf(AST, WholePreamble))
     if (!Borrowed.contains(D))
       list(D);
   findLaunchers();
