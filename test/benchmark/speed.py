@@ -28,6 +28,10 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 Cost = collections.namedtuple("Cost", "seconds megabytes status messages")
 
 
+class NoYardstick(Exception):
+    """Clang did not read the whole file, so its time says nothing."""
+
+
 def run(command, cwd=None):
     """The time on the clock, and the peak memory of one process, children included."""
     began = time.perf_counter()
@@ -64,7 +68,21 @@ def clang_flags():
 
 
 def baseline(source, flags=(), cwd=None):
-    return run(["clang++-22", "-fsyntax-only", "-ferror-limit=0", *clang_flags(), *flags, source], cwd)
+    cost = run(["clang++-22", "-fsyntax-only", "-ferror-limit=0", *clang_flags(), *flags, source], cwd)
+    # After a fatal error, such as a missing header, Clang instantiates nothing.
+    if "fatal error:" in cost.messages:
+        raise NoYardstick(f"Clang gave up on {source}:\n{cost.messages}")
+    return cost
+
+
+def flags_of(entry: dict) -> list[str]:
+    """The macros, include paths and standard of an nvcc command. CMake's Makefiles keep the paths in a file."""
+    words = entry.get("arguments") or shlex.split(entry["command"])
+    for option, path in zip(words, words[1:]):
+        if option == "--options-file":
+            words = words + shlex.split((pathlib.Path(entry["directory"]) / path).read_text())
+    system = [f"-isystem{path}" for option, path in zip(words, words[1:]) if option == "-isystem"]
+    return [word for word in words if word.startswith(("-D", "-I", "-std="))] + system
 
 
 def in_parallel(action, items):
@@ -183,7 +201,11 @@ def files(scratch):
             ours = lint("--no-cache", source, "--", *program["flags"], cwd=folder)
             if entries != set(scratch.glob("cache/warplint/*")):  # It built a toolkit header.
                 ours = lint("--no-cache", source, "--", *program["flags"], cwd=folder)
-            clang = baseline(source, program["flags"], folder)
+            try:
+                clang = baseline(source, program["flags"], folder)
+            except NoYardstick as reason:
+                print(f"left out: {reason}", file=sys.stderr)
+                continue
             speeds.append(clang.seconds / ours.seconds)
             memories.append(ours.megabytes / clang.megabytes)
             analyses.append((sum(analysis_seconds(ours).values()), clang.seconds))
@@ -206,9 +228,7 @@ def project(scratch):
         shutil.copy2(original, edited)
 
     def parse(entry):
-        words = entry.get("arguments") or shlex.split(entry["command"])
-        flags = [word for word in words if word.startswith(("-D", "-I", "-std="))]
-        return entry["file"], baseline(entry["file"], flags, entry["directory"])
+        return entry["file"], baseline(entry["file"], flags_of(entry), entry["directory"])
 
     entries = json.loads((build / "compile_commands.json").read_text())
     parses, total = in_parallel(parse, (entry for entry in entries if entry["file"].endswith(".cu")))
