@@ -38,6 +38,24 @@ private:
   ParseLog &Log;
 };
 
+/// Reads the precompiled header straight from the disk: it is no source to be
+/// respelled, and hashing it would cost a tenth of the parse.
+class WithPrecompiled : public llvm::vfs::ProxyFileSystem {
+public:
+  explicit WithPrecompiled(const ParseRequest &Request)
+      : ProxyFileSystem(Request.FS), Precompiled(Request.Precompiled) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    return Path.str() == Precompiled
+               ? llvm::vfs::getRealFileSystem()->openFileForRead(Path)
+               : ProxyFileSystem::openFileForRead(Path);
+  }
+
+private:
+  std::string Precompiled;
+};
+
 using MakeConsumer =
     llvm::function_ref<std::unique_ptr<ASTConsumer>(CompilerInstance &)>;
 
@@ -86,8 +104,9 @@ void run(const ParseRequest &Request, ParseLog &Log, TranslationUnitKind Kind,
   Frontend.SkipFunctionBodies = Request.SkipsBodies;
   Frontend.DisableFree = false;
   Invocation->getLangOpts().CompilingPCH = Kind == TU_Prefix;
-  // Templates wait for the end of each file, which may overload what they call.
-  Invocation->getLangOpts().PCHInstantiateTemplates = false;
+  // The user's templates wait for the end of each file, which may overload what
+  // they call.
+  Invocation->getLangOpts().PCHInstantiateTemplates = Request.IsLibrary;
   PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
   Preprocessing.ImplicitPCHInclude = Request.Precompiled;
   Preprocessing.DisablePCHOrModuleValidation =
@@ -104,19 +123,8 @@ void run(const ParseRequest &Request, ParseLog &Log, TranslationUnitKind Kind,
         Name, llvm::MemoryBuffer::getMemBuffer(Request.Lenders).release());
   }
 
-  // The precompiled header is mapped directly: it is no source to be respelled,
-  // and hashing it would cost a tenth of the parse.
-  auto FS = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Request.FS);
-  if (auto Bytes =
-          llvm::MemoryBuffer::getFile(Request.Precompiled, /*IsText=*/false,
-                                      /*RequiresNullTerminator=*/false)) {
-    auto Mapped = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-    Mapped->addFile(Request.Precompiled, 0, std::move(*Bytes));
-    FS->pushOverlay(Mapped);
-  }
-
   CompilerInstance Compiler(std::move(Invocation));
-  Compiler.setVirtualFileSystem(FS);
+  Compiler.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<WithPrecompiled>(Request));
   Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
   Action Parser(Log, Kind, Make);
   Hurry Haste;
@@ -139,12 +147,17 @@ void setLendersApart(CompilerInstance &Compiler, ParseLog &Log) {
 
 class Visitor : public ASTConsumer {
 public:
-  explicit Visitor(std::function<void(ASTContext &)> Use)
-      : Use(std::move(Use)) {}
+  Visitor(CompilerInstance &Compiler, std::function<void(ASTContext &)> Use)
+      : Compiler(Compiler), Use(std::move(Use)) {}
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
+    if (Compiler.getFrontendOpts().SkipFunctionBodies)
+      skipInstantiation(Compiler.getSema(), F);
+  }
   void HandleTranslationUnit(ASTContext &AST) override { Use(AST); }
   bool shouldSkipFunctionBody(Decl *D) override { return maySkipBody(D); }
 
 private:
+  CompilerInstance &Compiler;
   std::function<void(ASTContext &)> Use;
 };
 
@@ -206,7 +219,7 @@ void parse(const ParseRequest &Request, ParseLog &Log,
   run(Request, Log, TU_Complete, [&](CompilerInstance &Compiler) {
     if (!Request.Lenders.empty())
       setLendersApart(Compiler, Log);
-    return std::make_unique<Visitor>([&](ASTContext &AST) {
+    return std::make_unique<Visitor>(Compiler, [&](ASTContext &AST) {
       WasUsed = true;
       Compiler.getFrontendOpts().DisableFree = Use(AST);
     });

@@ -23,6 +23,8 @@ struct ParseRequest {
   /// It was built with the project's flags, so it has their macros already.
   bool HasProjectMacros = false;
   std::string Lenders; ///< From includeLenders.
+  /// What is being precompiled has nothing of the user's.
+  bool IsLibrary = false;
 };
 
 /// Calls \p Use on the AST, unless Clang cannot even start: then \p Log has a

@@ -79,8 +79,11 @@ static void build(const CacheSlot &Slot, const Recipe &Wanted) {
   ParseLog Log;
   Vocabulary Words;
   std::string Bytes = precompile(
-      {Wanted.Command, resourceFolder() + "/include/__warplint/empty.h",
-       respelling(Needs.recorder(), None), Wanted.SkipsBodies},
+      {.Command = Wanted.Command,
+       .File = resourceFolder() + "/include/__warplint/empty.h",
+       .FS = respelling(Needs.recorder(), None),
+       .SkipsBodies = Wanted.SkipsBodies,
+       .IsLibrary = isWithin(Wanted.Header, resourceFolder())},
       Wanted.Header, Log, Words);
   std::vector<uint8_t> Hashes;
   if (Wanted.KeepsWords)

@@ -17,6 +17,12 @@ bool maySkipBody(const Decl *D) {
   return F && !needsBody(F);
 }
 
+void skipInstantiation(Sema &S, const FunctionDecl *F) {
+  auto &Queue = S.PendingInstantiations;
+  if (!Queue.empty() && Queue.back().first == F && !needsInstantiation(F))
+    Queue.pop_back();
+}
+
 namespace {
 class ReviewSkipper : public MultiplexConsumer {
 public:

@@ -11,6 +11,8 @@
 namespace clang {
 class ASTConsumer;
 class Decl;
+class FunctionDecl;
+class Sema;
 } // namespace clang
 
 namespace warplint {
@@ -19,6 +21,11 @@ namespace warplint {
 /// enter. If it does after all, CheckedFile says so.
 /// Test: editor/findings.test
 bool maySkipBody(const clang::Decl *D);
+
+/// Takes \p F, which \p S has just queued for instantiation, off the queue if
+/// the analysis can do without it. It edits Sema's own state.
+/// Test: cache/instantiations.test
+void skipInstantiation(clang::Sema &S, const clang::FunctionDecl *F);
 
 /// At the end of each file, Clang loads thousands of functions from its
 /// precompiled header, to see if they are unused or reach a deferred error.

@@ -104,10 +104,32 @@ bool isEntered(const FunctionDecl *F) {
          (isa<CXXConstructorDecl>(F) || mayBeAddress(F->getReturnType()));
 }
 
-bool anyHoldsDeviceCode(ArrayRef<TemplateArgument> Arguments) {
-  return llvm::any_of(Arguments, [](const TemplateArgument &Each) {
-    if (Each.getKind() == TemplateArgument::Pack)
-      return anyHoldsDeviceCode(Each.getPackAsArray());
+using ArgumentTest = llvm::function_ref<bool(const TemplateArgument &)>;
+
+bool anyInPack(ArrayRef<TemplateArgument> Arguments, ArgumentTest Test) {
+  return llvm::any_of(Arguments, [&](const TemplateArgument &Each) {
+    return Each.getKind() == TemplateArgument::Pack
+               ? anyInPack(Each.getPackAsArray(), Test)
+               : Test(Each);
+  });
+}
+
+/// Of the template arguments of \p D, and of what lies around it.
+bool anyArgumentOf(const DeclContext *D, ArgumentTest Test) {
+  for (; !D->isFileContext(); D = D->getParent()) {
+    const TemplateArgumentList *Arguments = nullptr;
+    if (const auto *F = dyn_cast<FunctionDecl>(D))
+      Arguments = F->getTemplateSpecializationArgs();
+    else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
+      Arguments = &Class->getTemplateArgs();
+    if (Arguments && anyInPack(Arguments->asArray(), Test))
+      return true;
+  }
+  return false;
+}
+
+bool isInstantiatedWithDeviceCode(const DeclContext *D) {
+  return anyArgumentOf(D, [](const TemplateArgument &Each) {
     const CXXRecordDecl *Class =
         Each.getKind() == TemplateArgument::Type
             ? Each.getAsType().getNonReferenceType()->getAsCXXRecordDecl()
@@ -116,18 +138,16 @@ bool anyHoldsDeviceCode(ArrayRef<TemplateArgument> Arguments) {
   });
 }
 
-/// Whether the template arguments of \p D, or of what lies around it, do.
-bool isInstantiatedWithDeviceCode(const DeclContext *D) {
-  for (; !D->isFileContext(); D = D->getParent()) {
-    const TemplateArgumentList *Arguments = nullptr;
-    if (const auto *F = dyn_cast<FunctionDecl>(D))
-      Arguments = F->getTemplateSpecializationArgs();
-    else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
-      Arguments = &Class->getTemplateArgs();
-    if (Arguments && anyHoldsDeviceCode(Arguments->asArray()))
-      return true;
-  }
-  return false;
+/// False for numbers, and for types that libraries alone have made.
+bool mayBeUsers(const TemplateArgument &Argument) {
+  if (Argument.getKind() != TemplateArgument::Type)
+    return Argument.getKind() != TemplateArgument::Integral;
+  const Type *T = Argument.getAsType().getNonReferenceType().getTypePtr();
+  while (T->isPointerType() || T->isArrayType())
+    T = T->getPointeeOrArrayElementType();
+  const TagDecl *Named = T->getAsTagDecl();
+  return Named ? !isInSystemHeader(Named) || anyArgumentOf(Named, mayBeUsers)
+               : !T->isBuiltinType();
 }
 
 } // namespace
@@ -181,6 +201,11 @@ bool holdsDeviceCode(const CXXRecordDecl *Class) {
 bool isGivenDeviceCode(const FunctionDecl *F) {
   return F->isTemplateInstantiation() && modelOf(F).Bodies == Reading::All &&
          isInstantiatedWithDeviceCode(F);
+}
+
+bool needsInstantiation(const FunctionDecl *F) {
+  return !isInSystemHeader(asWritten(F)) || isEntered(F) ||
+         anyArgumentOf(F, mayBeUsers);
 }
 
 bool isRowMajor(const CXXRecordDecl *Class) {

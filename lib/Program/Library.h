@@ -125,6 +125,9 @@ bool isRowMajor(const clang::CXXRecordDecl *Class);
 bool isListed(llvm::StringRef Name, llvm::StringRef Names);
 /// Whether the parser must read the body of \p F.
 bool needsBody(const clang::FunctionDecl *F);
+/// Whether it must instantiate \p F. It need not, if the analysis never enters
+/// \p F and none of the user's code can lie behind it.
+bool needsInstantiation(const clang::FunctionDecl *F);
 /// The intrinsic of this name, or Opaque.
 Treatment intrinsicNamed(llvm::StringRef Name);
 
