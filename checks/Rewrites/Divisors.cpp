@@ -34,7 +34,7 @@ using ArgumentText = llvm::function_ref<std::optional<std::string>(
     const ParmVarDecl *Parameter)>;
 
 /// Divisions, by the place of their operator, which instantiations share.
-using Operators = llvm::DenseSet<SourceLocation>;
+using Divisions = llvm::DenseSet<SourceLocation>;
 
 struct SharedDivisor {
   QualType Type;       ///< In which it divides.
@@ -57,7 +57,7 @@ public:
 
   /// Prepares the divisors of the \p Costly divisions, wherever they are used.
   /// Adds each division that it mends to \p Mended.
-  bool run(const Operators &Costly, Operators &Mended) {
+  bool run(const Divisions &Costly, Divisions &Mended) {
     walk(R.Function->getBody(), [&](const Stmt *S) {
       if (const BinaryOperator *Division = runTimeDivision(S, AST))
         add(Division);
@@ -459,11 +459,11 @@ private:
 
 struct PreparedKernel {
   std::optional<Way> Made;
-  Operators Mended;
+  Divisions Mended;
 };
 
-Operators divisionsAt(const SourceSite &Source, const ASTContext &AST) {
-  Operators All;
+Divisions divisionsAt(const SourceSite &Source, const ASTContext &AST) {
+  Divisions All;
   forEachOwnNode(Source.Node, [&](const Stmt *S) {
     if (const BinaryOperator *Division = runTimeDivision(S, AST))
       All.insert(Division->getOperatorLoc());
@@ -490,7 +490,7 @@ std::optional<Way> prepareDivisors(Analysis &A, const Profile &P,
     return std::nullopt;
   const FunctionDecl *F = P.Start.Kernel;
   const PreparedKernel &Whole = madeOnce(A, asWritten(F), [&] {
-    Operators Costly;
+    Divisions Costly;
     for (const CostlyStatement &S :
          costlyDivisions(launchCostOf(A, P), A.ast()))
       Costly.insert_range(divisionsAt(P.Names->Sites[S.Site], A.ast()));
