@@ -148,8 +148,10 @@ IndexUses findIndexUses(Analysis &A, const Kernel &K) {
       KnowsWarps |= isa<AsmStmt>(S) || (E && !E->getType().isNull() &&
                                         E->getType().isVolatileQualified());
       // Instantiations share the nodes that depend on no parameter.
-      if (!isa<BinaryOperator, DeclRefExpr, PseudoObjectExpr, MSPropertyRefExpr>(S) ||
-          (isa<DeclRefExpr>(S) && !isBuiltinVector(E)) || !Counted.insert(S).second)
+      if (!isa<BinaryOperator, DeclRefExpr, PseudoObjectExpr,
+               MSPropertyRefExpr>(S) ||
+          (isa<DeclRefExpr>(S) && !isBuiltinVector(E)) ||
+          !Counted.insert(S).second)
         return;
       GridWide += gridWideComponents(S);
       if (auto Size = constantBlockIn(S, A.ast());

@@ -64,7 +64,8 @@ bool contains(SourceRange Range, SourceLocation At) {
 ProjectText::ProjectText(const ASTContext &AST, bool WholePreamble) : AST(AST) {
   const SourceManager &Sources = AST.getSourceManager();
   llvm::DenseMap<const FileEntry *, FileID> FirstReading;
-  for (FileID File : userFilesOf(AST, WholePreamble || Sources.getPreambleFileID().isValid())) {
+  for (FileID File : userFilesOf(
+           AST, WholePreamble || Sources.getPreambleFileID().isValid())) {
     // The editor's preamble is the start of the main file over again.
     const FileEntry *OnDisk = Sources.getFileEntryForID(File);
     if (!OnDisk || File == Sources.getPreambleFileID())

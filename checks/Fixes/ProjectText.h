@@ -51,7 +51,8 @@ private:
   };
   void read(clang::FileID File);
   clang::SourceRange inFile(clang::SourceRange Range) const;
-  llvm::SmallVector<clang::SourceLocation> wayTo(clang::SourceLocation At) const;
+  llvm::SmallVector<clang::SourceLocation>
+  wayTo(clang::SourceLocation At) const;
 
   const clang::ASTContext &AST;
   std::vector<Word> Words; ///< By location.
@@ -65,7 +66,9 @@ private:
   std::vector<Word> Unread;
   llvm::DenseSet<clang::FileID> ReadTwice;
   /// The answers of isConditional, which each instantiation asks for again.
-  mutable llvm::DenseMap<std::pair<clang::SourceLocation, clang::SourceLocation>, bool> Conditionals;
+  mutable llvm::DenseMap<
+      std::pair<clang::SourceLocation, clang::SourceLocation>, bool>
+      Conditionals;
 };
 
 } // namespace warplint

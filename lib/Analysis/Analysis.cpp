@@ -13,9 +13,9 @@ using namespace clang;
 
 namespace warplint {
 
-/// Steps for one launch, for all of a kernel's, for all of a file's, and for all
-/// trials of fixes. The instantiations of a kernel run the same lines, so where
-/// there are many, each runs fewer warps and trips.
+/// Steps for one launch, for all of a kernel's, for all of a file's, and for
+/// all trials of fixes. The instantiations of a kernel run the same lines, so
+/// where there are many, each runs fewer warps and trips.
 static constexpr uint64_t LaunchSteps = 240'000, KernelSteps = 4 * LaunchSteps,
                           FileSteps = 4'000'000, MaxTrialSteps = 12'000'000;
 
@@ -88,8 +88,8 @@ const std::deque<Kernel> &Analysis::kernels() {
       uint64_t Share =
           std::min({LaunchSteps, KernelSteps / ProfilesOf[K->Definition],
                     (FileSteps - std::min(Spent, FileSteps)) / Waiting--});
-      Profile &P = K->Profiles.emplace_back(profileLaunch(
-          runsOf(Names), {L, Share, Wanted.Level}));
+      Profile &P = K->Profiles.emplace_back(
+          profileLaunch(runsOf(Names), {L, Share, Wanted.Level}));
       P.Surest =
           L.RestsOnCard ? std::max(Own.Surest, Confidence::Likely) : Own.Surest;
       Spent += P.Steps;
@@ -162,7 +162,7 @@ std::optional<Profile> Analysis::tryChange(const Profile &Before,
     return std::nullopt;
   Profile After =
       profileLaunch(runsOf(*Before.Names), {L, Before.Allowance, Wanted.Level,
-                             Before.Plan, Changes, Hopeless});
+                                            Before.Plan, Changes, Hopeless});
   TrialSteps += After.Steps;
   return After;
 }

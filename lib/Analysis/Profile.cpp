@@ -45,8 +45,8 @@ public:
 
     const WarpRun &First = Run(Samples(C, 1).front());
     unsigned Warps = warpsIn(C.Block), Cost = First.Steps + 1;
-    unsigned Wanted = std::max(CheapSteps / Cost,
-                               First.Made.BranchesOnThread ? BranchingSamples : 1);
+    unsigned Wanted = std::max(
+        CheapSteps / Cost, First.Made.BranchesOnThread ? BranchingSamples : 1);
     if (P.Plan.EveryWarp && W == World::Round)
       Wanted = Warps;
     Wanted = std::max(std::min(Wanted, Warps),

@@ -7,7 +7,8 @@ static constexpr uint64_t MostKeptSteps = 300'000;
 
 const WarpRun &WarpRuns::of(const Launch &L, World W, const WarpChoice &Choice,
                             const Overrides &Changes, const Budget &Allowed) {
-  // Other worlds, and the probes that cut every loop short, are seldom repeated.
+  // Other worlds, and the probes that cut every loop short, are seldom
+  // repeated.
   if (W != World::Round || !Allowed.SoftSteps)
     return Last = Runner.runAndKeep(L, W, Choice, Changes, Allowed);
   Inputs Wanted{Choice,  Allowed, Names.PowersOfTwo, L.ByLibrary.get(),

@@ -74,7 +74,8 @@ private:
   const Configuration &launch() const { return Cost.Start.in(Cost.In); }
 
   const Trace &runWarp(const WarpChoice &Choice, const Budget &Allowed) {
-    const WarpRun &Run = Warps.of(Cost.Start, Cost.In, Choice, Changes, Allowed);
+    const WarpRun &Run =
+        Warps.of(Cost.Start, Cost.In, Choice, Changes, Allowed);
     LastSteps = Run.Steps;
     Cost.Steps += Run.Steps + Run.Made.Steps.size();
     return Run.Made;

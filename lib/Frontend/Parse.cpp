@@ -124,7 +124,8 @@ void run(const ParseRequest &Request, ParseLog &Log, TranslationUnitKind Kind,
   }
 
   CompilerInstance Compiler(std::move(Invocation));
-  Compiler.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<WithPrecompiled>(Request));
+  Compiler.setVirtualFileSystem(
+      llvm::makeIntrusiveRefCnt<WithPrecompiled>(Request));
   Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
   Action Parser(Log, Kind, Make);
   Hurry Haste;

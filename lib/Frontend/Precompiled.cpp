@@ -78,13 +78,13 @@ static void build(const CacheSlot &Slot, const Recipe &Wanted) {
   HostSideSpots None;
   ParseLog Log;
   Vocabulary Words;
-  std::string Bytes = precompile(
-      {.Command = Wanted.Command,
-       .File = resourceFolder() + "/include/__warplint/empty.h",
-       .FS = respelling(Needs.recorder(), None),
-       .SkipsBodies = Wanted.SkipsBodies,
-       .IsLibrary = isWithin(Wanted.Header, resourceFolder())},
-      Wanted.Header, Log, Words);
+  std::string Bytes =
+      precompile({.Command = Wanted.Command,
+                  .File = resourceFolder() + "/include/__warplint/empty.h",
+                  .FS = respelling(Needs.recorder(), None),
+                  .SkipsBodies = Wanted.SkipsBodies,
+                  .IsLibrary = isWithin(Wanted.Header, resourceFolder())},
+                 Wanted.Header, Log, Words);
   std::vector<uint8_t> Hashes;
   if (Wanted.KeepsWords)
     for (StringRef Word : Words.keys())

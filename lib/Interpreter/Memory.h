@@ -71,7 +71,8 @@ private:
   /// Something is written through \p Pointer, which may have been lost.
   void doubtCandidates(const Value &Pointer);
   /// Null unless \p Cells are one, which holds just what \p L asks for.
-  const Value *heldIn(llvm::ArrayRef<Cell> Cells, int64_t Offset, const Leaf &L) const;
+  const Value *heldIn(llvm::ArrayRef<Cell> Cells, int64_t Offset,
+                      const Leaf &L) const;
   Value readCell(Object &O, int64_t Offset, const Leaf &L);
   Value loadElement(const clang::Stmt *Source, Value Address, Object &O,
                     const Leaf &L);

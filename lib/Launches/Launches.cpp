@@ -177,8 +177,8 @@ private:
           const auto &[L, S] = Both;
           return restsOnUnknowns(S) &&
                  !(isUnfit(L, S) && llvm::any_of(Pins, [&](const BlockPin &P) {
-                   return P.covers(S);
-                 }));
+                     return P.covers(S);
+                   }));
         }))
       for (World W : llvm::drop_begin(AllWorlds))
         update(Joined, First, W, Host.run(Root, W),

@@ -86,7 +86,8 @@ std::vector<const Decl *> topLevelOf(const ASTContext &AST,
   std::vector<const Decl *> All;
   llvm::copy_if(Loaded, std::back_inserter(All), standsAtTopLevel);
   std::ranges::sort(All, [&](const Decl *A, const Decl *B) {
-    return Sources.isBeforeInTranslationUnit(A->getLocation(), B->getLocation());
+    return Sources.isBeforeInTranslationUnit(A->getLocation(),
+                                             B->getLocation());
   });
   for (const Decl *D : AST.getTranslationUnitDecl()->noload_decls())
     if (!WholePreamble || !D->isFromASTFile())

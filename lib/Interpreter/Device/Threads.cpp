@@ -217,7 +217,7 @@ Value Threads::shuffleAmong(StringRef Kind, const Value &V,
   return exchange(V, Selector, Members, E, [&](unsigned Lane) {
     Mask Group = Members.at(Lane) | laneBit(Lane);
     unsigned Rank = Mode.sourceOf(std::popcount(Group & (laneBit(Lane) - 1)),
-                             Selector.at(Lane), 0, std::popcount(Group));
+                                  Selector.at(Lane), 0, std::popcount(Group));
     for (; Rank; --Rank)
       Group &= Group - 1;
     return firstLane(Group);
