@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <memory>
 #include <thread>
 
 namespace warplint::recorder {
@@ -33,10 +34,10 @@ void Backlog::beginCall(CUcontext Context, Ends Kind) {
   Worst = std::max(Worst, Kind);
 }
 
-bool Backlog::drain(CUcontext Context) {
+std::optional<CUresult> Backlog::drain(CUcontext Context) {
   auto &[Worst, Idle] = Queues[Context];
   if (Idle.valid() && Idle.wait_for(0s) != std::future_status::ready)
-    return false;
+    return std::nullopt;
   auto Deadline =
       steady_clock::now() +
       Patience[size_t(Worst)] / (1 << std::min(GivenUp, MostHalvings));
@@ -44,18 +45,18 @@ bool Backlog::drain(CUcontext Context) {
     std::this_thread::sleep_for(50us);
   if (!Calls) {
     // The driver has no wait with a time limit, so another thread waits.
-    Idle = inBackground(std::packaged_task<void()>([Context] {
-      // An error here is the program's own, and stays for the program to see.
+    auto Outcome = std::make_shared<CUresult>();
+    Idle = inBackground(std::packaged_task<void()>([Context, Outcome] {
       DRIVER(cuCtxSetCurrent)(Context);
-      DRIVER(cuCtxSynchronize)();
+      *Outcome = DRIVER(cuCtxSynchronize)();
     }));
     if (Idle.wait_until(Deadline) == std::future_status::ready) {
       Worst = Ends::Surely;
-      return true;
+      return *Outcome;
     }
   }
   ++GivenUp;
-  return false;
+  return std::nullopt;
 }
 
 } // namespace warplint::recorder

@@ -8,6 +8,7 @@
 #include <cuda.h>
 #include <future>
 #include <map>
+#include <optional>
 
 namespace warplint::recorder {
 
@@ -21,9 +22,9 @@ public:
   void beginCall(CUcontext Context, Ends Kind);
   void endCall() { --Calls; }
 
-  /// Waits until \p Context is idle, and tells whether that came about in time.
-  /// No call may begin meanwhile.
-  bool drain(CUcontext Context);
+  /// Waits until \p Context is idle. Returns how its work ended, or nothing if
+  /// the time ran out. No call may begin meanwhile.
+  std::optional<CUresult> drain(CUcontext Context);
   void forget(CUcontext Context) { Queues.erase(Context); }
 
 private:

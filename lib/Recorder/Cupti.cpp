@@ -111,12 +111,32 @@ void check(CUptiResult Result, const char *Doing) {
 }
 
 void check(CUresult Result, const char *Doing) {
-  if (Result == CUDA_SUCCESS)
-    return;
-  const char *Name = "an unknown error";
-  DRIVER(cuGetErrorString)(Result, &Name);
-  throw std::runtime_error(std::string("the driver could not ") + Doing + ": " +
-                           Name);
+  if (Result != CUDA_SUCCESS)
+    throw std::runtime_error(std::string("the driver could not ") + Doing +
+                             ": " + describeError(Result));
+}
+
+std::string describeError(CUresult Result) {
+  const char *Text = nullptr;
+  DRIVER(cuGetErrorString)(Result, &Text);
+  return Text ? Text : "an unknown error";
+}
+
+bool isFault(CUresult Result) {
+  switch (Result) {
+  case CUDA_ERROR_ASSERT:
+  case CUDA_ERROR_HARDWARE_STACK_ERROR:
+  case CUDA_ERROR_ILLEGAL_ADDRESS:
+  case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+  case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+  case CUDA_ERROR_INVALID_PC:
+  case CUDA_ERROR_LAUNCH_FAILED:
+  case CUDA_ERROR_LAUNCH_TIMEOUT:
+  case CUDA_ERROR_MISALIGNED_ADDRESS:
+    return true;
+  default:
+    return false;
+  }
 }
 
 } // namespace warplint::recorder

@@ -24,6 +24,9 @@ void *requireFunction(Library In, const char *Name);
 
 void check(CUptiResult Result, const char *Doing);
 void check(CUresult Result, const char *Doing);
+std::string describeError(CUresult Result);
+/// Whether a kernel went wrong, which leaves its context unusable.
+bool isFault(CUresult Result);
 
 } // namespace warplint::recorder
 

@@ -155,10 +155,21 @@ void Session::afterLaunch(bool IsSampled) {
   stopPatching();
 }
 
+/// The error stays for the program to see.
+void Session::noteFault(CUresult Outcome, const char *Where) {
+  if (isFault(Outcome) && !Faulted.exchange(true))
+    Launches.addProblem(std::string("the GPU stopped the program's work ") +
+                        Where + " (" + describeError(Outcome) +
+                        "), so nothing is measured after that");
+}
+
 bool Session::drain(CUcontext Context, std::span<const LaunchKind> Kinds) {
-  if (Queued.drain(Context)) {
+  if (Faulted)
+    return false;
+  if (std::optional<CUresult> Outcome = Queued.drain(Context)) {
+    noteFault(*Outcome, "between samples");
     reportLaunches();
-    return true;
+    return !Faulted;
   }
   for (const LaunchKind &Kind : Kinds)
     Launches.markObstacle(Kind, Obstacle::Busy);
@@ -196,8 +207,7 @@ void Session::sample(CUcontext Context, Measure What, Schedule &Plan,
 
 void Session::endSample() {
   Measure What = std::exchange(Measuring, Measure::Time);
-  // An error here is the program's own, and it stays for the program to see.
-  DRIVER(cuCtxSynchronize)();
+  noteFault(DRIVER(cuCtxSynchronize)(), "during a sample");
   attempt(reportLaunches);
   Recording Piece = Launches.endSample();
   bool Worked = attempt([&] {

@@ -11,6 +11,7 @@
 #include "Recorder/Modules.h"
 #include "Recorder/Sampling.h"
 
+#include <atomic>
 #include <span>
 
 namespace warplint::recorder {
@@ -70,7 +71,8 @@ public:
       Step();
       return true;
     } catch (const std::exception &Error) {
-      Launches.addProblem(Error.what());
+      if (!Faulted)
+        Launches.addProblem(Error.what());
       return false;
     }
   }
@@ -104,6 +106,7 @@ private:
   void sample(CUcontext Context, Measure What, Schedule &Plan,
               std::span<const recording::LaunchKind> Kinds);
   bool isWorthHardware() const;
+  void noteFault(CUresult Outcome, const char *Where);
   bool drain(CUcontext Context, std::span<const recording::LaunchKind> Kinds);
   void endSample();
   void addLineSamples(recording::Recording &Piece);
@@ -113,6 +116,8 @@ private:
   const Request Wanted;
   Ledger Launches;
   Modules Loaded;
+  /// After a kernel's fault every call fails, and those errors say nothing new.
+  std::atomic<bool> Faulted = false;
 
   Mutex Lock; ///< Guards all below.
   Backlog Queued;

@@ -32,8 +32,8 @@ PROGRAMS = {
     "checks": ["checks.cu", "-lineinfo"],
     "global": ["../../cases/global.cu", "-lineinfo"],
     "functors": ["functors.cu", "-lineinfo", "--extended-lambda"],
-    "waits": ["waits.cu", "-lineinfo"],
-    "waits-no-lines": ["waits.cu"],
+    "waits": ["waits.cu", "-lineinfo", "-lcuda"],
+    "waits-no-lines": ["waits.cu", "-lcuda"],
     "denied.so": ["denied.c", "-shared", "-Xcompiler=-fPIC"],
 }
 
@@ -213,10 +213,14 @@ class RecorderTest(unittest.TestCase):
         self.assertIn("is only timed", self.said)
 
     def test_kernel_that_is_waited_for(self):
-        for how in "kernel", "thread", "function":
+        for how in "kernel", "thread", "function", "value":
             self.wait(how)
             self.assertIn("gave up a sample of 'signals'", self.said)
         self.wait("kernel", "waits-no-lines")
+
+    def test_kernel_that_another_context_waits_for(self):
+        self.wait("context")
+        self.assertIn("gave up sampling 'waits'", self.said)
 
     def test_kernels_beside_one_that_waits(self):
         for how in "persistent", "abandoned":
@@ -272,8 +276,11 @@ class RecorderTest(unittest.TestCase):
         self.assertFalse(self.recording()["complete"])
 
     def test_fault_in_a_kernel(self):
-        self.assertIn("illegal memory access", self.launch("fault").stdout)
-        self.assertCounted("chevrons")
+        for count, when in ("1", "during a sample"), ("3", "between samples"):
+            self.assertIn("illegal memory access", self.launch("fault", count).stdout)
+            (problem,) = self.recording()["problems"]
+            self.assertIn(f"{when} (an illegal memory access", problem)
+            self.assertCounted("chevrons", int(count))
 
     def test_interrupt_keeps_the_samples(self):
         command = self.command([built("launches"), "hang", "1"])

@@ -246,7 +246,12 @@ int main(int argc, char **argv) {
     for (int i = 0; i < count; ++i)
       large<<<Large, 256>>>(a);
   } else if (how == "fault") {
-    beside<<<8, 128>>>(nullptr);
+    // The loop's last launch faults. Only the first of each shape is sampled,
+    // since an address is no new argument.
+    for (int i = 1; i <= count; ++i)
+      beside<<<8, 128>>>(i < count ? a : a - (1L << 38));
+    beside<<<8, 64>>>(a);
+    CHECK(cudaDeviceSynchronize());
   }
 
   int sum = 0;

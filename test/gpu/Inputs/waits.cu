@@ -1,9 +1,10 @@
 // waits HOW: runs work that waits for the host or for another kernel, and says
-// whether it was released. Every wait ends by itself after some seconds, so
-// that a failing test leaves the GPU usable.
+// whether it was released. Every kernel's wait ends by itself after some
+// seconds, so that a failing test leaves the GPU usable.
 #include <atomic>
 #include <chrono>
 #include <cstdio>
+#include <cuda.h>
 #include <string>
 #include <thread>
 
@@ -35,12 +36,23 @@ static void waitOnHost(void *) {
     *late = steady_clock::now() > end;
 }
 
+// Stands in for a second GPU: work in one context waits for work in another.
+static void inOtherContext(auto work) {
+  static CUcontext other;
+  if (other)
+    cuCtxPushCurrent(other);
+  else
+    cuCtxCreate(&other, nullptr, 0, 0);
+  work();
+  cuCtxPopCurrent(nullptr);
+}
+
 int main(int, char **argv) {
   std::string how = argv[1];
   int *a;
   cudaStream_t s, other;
   cudaMalloc(&a, 64 << 20);
-  cudaMallocHost(&flag, sizeof *flag);
+  cudaHostAlloc(&flag, sizeof *flag, cudaHostAllocPortable);
   cudaMallocHost(&late, sizeof *late);
   cudaStreamCreateWithFlags(&s, cudaStreamNonBlocking);
   cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking);
@@ -48,6 +60,8 @@ int main(int, char **argv) {
   // Loading a kernel lazily would wait for the one that is running.
   cudaFuncAttributes loaded;
   cudaFuncGetAttributes(&loaded, signals);
+  if (how == "context")
+    inOtherContext([&] { cudaFuncGetAttributes(&loaded, signals); });
   for (int i = 0; i < 3; ++i)
     large<<<8192, 256>>>(a);
   cudaDeviceSynchronize();
@@ -67,11 +81,15 @@ int main(int, char **argv) {
       cudaGraphLaunch(exec, s);
     else if (how == "function")
       cudaLaunchHostFunc(s, waitOnHost, nullptr);
+    else if (how == "value")
+      cuStreamWaitValue32(s, CUdeviceptr(flag), 1, CU_STREAM_WAIT_VALUE_EQ);
     else
       waits<<<1, 1, 0, s>>>(flag, late);
 
-    if (how == "kernel" || how == "function") {
+    if (how == "kernel" || how == "function" || how == "value") {
       signals<<<1, 1, 0, other>>>(flag);
+    } else if (how == "context") {
+      inOtherContext([] { signals<<<1, 1>>>(flag); });
     } else if (how == "thread") {
       std::thread([&] { signals<<<1, 1, 0, other>>>(flag); }).join();
     } else if (how == "abandoned") {
