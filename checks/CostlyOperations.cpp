@@ -1,5 +1,7 @@
 #include "checks/CostlyOperations.h"
 
+#include "Program/Library.h"
+
 #include "clang/AST/ASTContext.h"
 
 using namespace clang;
@@ -54,16 +56,29 @@ std::vector<CostlyStatement> costlyStatements(const LaunchCost &Cost,
   return All;
 }
 
+static bool isHighProduct(const Stmt *S) {
+  const auto *Call = dyn_cast<CallExpr>(S);
+  const FunctionDecl *F = Call ? Call->getDirectCallee() : nullptr;
+  return F && classify(F).How == Treatment::MultiplyHigh;
+}
+
 std::vector<CostlyStatement> costlyDivisions(const LaunchCost &Cost,
                                              const ASTContext &AST) {
-  return costlyStatements(Cost, CostlyOperation::Division,
-                          [&](const Stmt *Statement) {
-                            const Expr *Found = nullptr;
-                            forEachOwnNode(Statement, [&](const Stmt *S) {
-                              Found = Found ? Found : runTimeDivision(S, AST);
-                            });
-                            return Found;
-                          });
+  auto DivisionIn = [&](const Stmt *Statement) {
+    const Expr *Found = nullptr;
+    // In `small ? __umulhi(n, factor) : n / d`, the divisor is prepared, and
+    // the division is only what huge values fall back on.
+    bool IsFallback = false;
+    forEachOwnNode(Statement, [&](const Stmt *S) {
+      Found = Found ? Found : runTimeDivision(S, AST);
+      if (const auto *Choice = dyn_cast<ConditionalOperator>(S))
+        forEachNode(Choice->getTrueExpr(), [&](const Stmt *Part) {
+          IsFallback |= isHighProduct(Part);
+        });
+    });
+    return IsFallback ? nullptr : Found;
+  };
+  return costlyStatements(Cost, CostlyOperation::Division, DivisionIn);
 }
 
 } // namespace warplint

@@ -434,17 +434,12 @@ private:
 
   void describe() {
     llvm::SmallSetVector<StringRef, 4> Formulas;
-    bool IsWide = false;
-    for (const SharedDivisor &D : All) {
+    for (const SharedDivisor &D : All)
       Formulas.insert(D.Formula);
-      IsWide |= AST.getTypeSize(D.Type) > AST.getTypeSize(AST.IntTy);
-    }
     R.Description = "have the launch prepare a multiplier and a shift for "
                     "dividing by " +
                     llvm::join(llvm::map_range(Formulas, inQuotes), " and ");
     R.Assumption = "no code that was not seen launches the kernel";
-    if (IsWide)
-      R.Assumption += ", and that the host's compiler has __int128";
   }
 
   Rewriter &R;

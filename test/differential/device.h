@@ -33,13 +33,6 @@ unsigned ownLane();
 
 inline int __mulhi(int A, int B) { return 1LL * A * B >> 32; }
 inline unsigned __umulhi(unsigned A, unsigned B) { return 1ULL * A * B >> 32; }
-inline long long __mul64hi(long long A, long long B) {
-  return __int128(A) * B >> 64;
-}
-inline unsigned long long __umul64hi(unsigned long long A,
-                                     unsigned long long B) {
-  return __uint128_t(A) * B >> 64;
-}
 
 template <class T, class U> T atomicAdd(T *Address, U Value) {
   T Old = *Address;
