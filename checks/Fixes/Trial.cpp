@@ -73,10 +73,16 @@ bool addsNoFault(const Profile &Before, const Profile &After) {
   constexpr double Slack = 1.05;
   for (World W : AllWorlds) {
     std::map<uint32_t, double> Old = costsBySite(Before, W, Before.Accesses);
+    // Blocks of a few threads leave the caches room for each thread's own row.
+    // Whole warps ask for no more sectors, but evict each other's rows, which
+    // the model does not see, and which has tripled a kernel's time.
+    uint64_t Threads = volume(Before.Start.in(W).Block);
+    bool Crowds =
+        Threads < WarpSize && volume(After.Start.in(W).Block) > Threads;
     for (auto [Site, Cost] : costsBySite(After, W, After.Accesses)) {
       bool Seen = Old.contains(Site);
       // What loaded data decides is as scattered afterwards as before.
-      if ((Seen || W == World::Round) && Cost > Old[Site] * Slack &&
+      if ((Seen || W == World::Round) && (Crowds || Cost > Old[Site] * Slack) &&
           isWasteful(After, W, Site) &&
           !(Seen && (worstTally(Before, Site)->Spread & unknown::Erratic)))
         return false;

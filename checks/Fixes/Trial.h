@@ -21,7 +21,8 @@ double totalCost(const Profile &P, World W,
 /// From where an access is reported, unless options say otherwise.
 Threshold usualLimit(Space Where);
 
-/// Whether no access that costs more, in any world, is wasteful then.
+/// Whether no access that costs more, or that more threads now crowd into, is
+/// wasteful then, in any world.
 bool addsNoFault(const Profile &Before, const Profile &After);
 /// Whether this access costs clearly less.
 bool gains(const Profile &Before, const Profile &After, uint32_t Site);

@@ -79,6 +79,14 @@ __global__ void reliesOnItsWarp(float *a) {
 }
 __global__ void reliesOnItsBlock(float *a) { a[blockIdx.x * 40 + threadIdx.x] = 1; }
 __global__ void unguarded(float *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
+// In whole warps, the threads would evict each other's rows.
+struct Row { float at[18]; };
+__global__ void copiesItsRow(Row *to, const Row *from, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    for (int j = 0; j < 18; ++j) to[i].at[j] = from[i].at[17 - j];
+}
+void copyRows(Row *to, Row *from) { copiesItsRow<<<1 << 19, 1>>>(to, from, 1 << 19); } // expect: block-size
 
 void launch(float *a) {
   dim3 block(32, 8);
