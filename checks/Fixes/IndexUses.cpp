@@ -125,6 +125,8 @@ IndexUses findIndexUses(Analysis &A, const Kernel &K) {
       Cooperates |= classify(Called).How == Treatment::Barrier;
       KnowsWarps |= knowsWarps(Called);
     }
+    if (KnowsWarps)
+      return {};
   }
 
   std::map<SourceLocation, char> Axes;

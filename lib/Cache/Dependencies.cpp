@@ -69,7 +69,9 @@ public:
 
   ErrorOr<vfs::Status> status(const Twine &Path) override {
     ErrorOr<vfs::Status> Status = ProxyFileSystem::status(Path);
-    Log.add(Question::Kind, Path.str(), {kindOf(Status)});
+    std::string Name = Path.str();
+    Log.add(Question::Kind, Name,
+            {kindOf(Status), Status ? 0 : stampOfAbsence(Name)});
     return Status;
   }
 
@@ -105,7 +107,18 @@ public:
   }
 
 private:
+  /// Most questions are for headers that a folder of the include path lacks.
+  /// One look at that folder answers them all. A broken link, though, can be
+  /// mended from elsewhere.
+  uint64_t stampOfAbsence(const std::string &Path) {
+    auto [Stamp, IsNew] = Folders.try_emplace(sys::path::parent_path(Path));
+    if (IsNew)
+      Stamp->second = stampOf(Stamp->first().str(), true);
+    return Stamp->second && !sys::fs::is_symlink_file(Path) ? Stamp->second : 0;
+  }
+
   Dependencies &Log;
+  StringMap<uint64_t> Folders;
 };
 
 } // namespace
@@ -148,18 +161,19 @@ std::string makeEntry(const Dependencies &Needs, StringRef Payload) {
 Answer identifyEntry(StringRef Bytes) { return {readWord(Bytes)}; }
 
 bool Freshness::holds(StringRef Key, Answer Recorded) {
+  StringRef Path = Key.drop_front();
+  auto Asked = Question(Key.front());
   if (Recorded.Stamp) {
-    auto [Stamp, IsNew] = Stamps.try_emplace(Key);
+    auto [Stamp, IsNew] = Stamps.try_emplace(
+        Asked == Question::Kind ? sys::path::parent_path(Path) : Path);
     if (IsNew)
-      Stamp->second = stampOf(Key.drop_front().str(), false);
+      Stamp->second = stampOf(Stamp->first().str(), false);
     if (Stamp->second == Recorded.Stamp)
       return true;
   }
   if (auto [Known, IsNew] = Values.try_emplace(Key); !IsNew)
     return Known->second == Recorded.Value;
 
-  StringRef Path = Key.drop_front();
-  auto Asked = Question(Key.front());
   uint64_t Value = 0;
   if (Asked == Question::Kind) {
     Value = kindOf(vfs::getRealFileSystem()->status(Path));

@@ -23,7 +23,8 @@ enum class Question : char {
 struct Answer {
   uint64_t Value = 0;
   /// The file's identity, size and change time. While they stay the same it
-  /// need not be read again. 0 if the file was too new to tell by them.
+  /// need not be read again. 0 if the file was too new to tell by them. For a
+  /// missing file, they are its folder's.
   uint64_t Stamp = 0;
 };
 

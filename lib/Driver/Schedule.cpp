@@ -242,6 +242,18 @@ private:
     lint({Instances, Pending.end()});
   }
 
+  /// The first job with a shared header precompiles it, and the next would wait
+  /// for that. So the first ones of all headers go ahead, side by side.
+  std::vector<size_t> firstsAhead(ArrayRef<size_t> Pending) const {
+    StringSet<> Seen;
+    std::vector<size_t> Firsts, Rest;
+    for (size_t I : Pending)
+      (Seen.insert(Tasks[I].Work->SharedHeader).second ? Firsts : Rest)
+          .push_back(I);
+    append_range(Firsts, Rest);
+    return Firsts;
+  }
+
   void lint(const std::vector<size_t> &Pending) {
     if (Pending.empty())
       return;
@@ -249,7 +261,7 @@ private:
     // Speed must not change a result, even if a shortcut is what crashed.
     Options Plainly = Given;
     Plainly.NoShortcuts = true;
-    runOnWorkers(runOnWorkers(Pending, Given), Plainly);
+    runOnWorkers(runOnWorkers(firstsAhead(Pending), Given), Plainly);
   }
 
   /// Returns those that crashed.

@@ -1,5 +1,6 @@
 #include "Driver/Workers.h"
 
+#include "llvm/Support/Alignment.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -9,6 +10,7 @@
 #include <malloc.h>
 #include <new>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -40,6 +42,24 @@ void setLimit(int Resource, rlim_t Value) {
   setrlimit(Resource, &Limit);
 }
 
+/// A parser's heap only grows. Taken in one piece, and in huge pages, it spares
+/// the worker most of its page faults, and a tenth of a small file's time.
+void reserveHeap(const WorkerLimits &Limits) {
+  constexpr size_t HugePage = 2 * Megabyte, Step = 8 * Megabyte;
+  // The reserve counts against the limit on memory, though it is not touched.
+  size_t Reserve = Megabyte * (Limits.Megabytes ? Limits.Megabytes / 4 : 512);
+  char *Start = static_cast<char *>(sbrk(0));
+  Start += offsetToAlignedAddr(Start, Align(HugePage));
+  mallopt(M_MMAP_THRESHOLD, Step);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  mallopt(M_TOP_PAD, int(std::min<size_t>(Reserve, 512 * Megabyte)));
+  void *volatile Grown = std::malloc(Step / 2);
+  std::free(Grown);
+  mallopt(M_TOP_PAD, Step);
+  if (char *End = static_cast<char *>(sbrk(0)); End > Start)
+    madvise(Start, End - Start, MADV_HUGEPAGE);
+}
+
 void confine(const WorkerLimits &Limits, pid_t Parent) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != Parent)
@@ -59,9 +79,7 @@ void confine(const WorkerLimits &Limits, pid_t Parent) {
   std::set_new_handler([] { _exit(OutOfMemory); });
   install_bad_alloc_error_handler(
       [](void *, const char *, bool) { _exit(OutOfMemory); });
-  // A parser only grows, and otherwise asks the kernel for every 128 KiB.
-  mallopt(M_TOP_PAD, 8 * Megabyte);
-  mallopt(M_MMAP_THRESHOLD, 8 * Megabyte);
+  reserveHeap(Limits);
 }
 
 Outcome finish(Worker &Ended, const WorkerLimits &Limits) {

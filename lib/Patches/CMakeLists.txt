@@ -23,7 +23,7 @@ wrap(warplintLenientClang SYMBOL_IS_ARGUMENT_LIST _ZN5clang6Parser22isTemplateAr
 wrap(warplintLenientClang SYMBOL_COMPLETED_EXPR _ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb)
 wrap(warplintLenientClang SYMBOL_INITIALIZER _ZNK5clang4Expr21EvaluateAsInitializerERNS_7APValueERKNS_10ASTContextEPKNS_7VarDeclERN4llvm15SmallVectorImplISt4pairINS_14SourceLocationENS_17PartialDiagnosticEEEEb)
 target_link_options(warplintLenientClang INTERFACE
-  LINKER:--gc-sections LINKER:--as-needed -no-pie)
+  LINKER:--gc-sections LINKER:--as-needed -no-pie -static-libstdc++ -static-libgcc)
 file(GLOB archives ${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a
                    ${LLVM_LIBRARY_DIR}/libLLVM[A-Z]*.a)
 list(FILTER archives EXCLUDE REGEX "clangTidy.+\\.a$|Daemon|clangDoc")
