@@ -63,16 +63,7 @@ public:
   /// Runs \p Root with unknown arguments. With \p OnlyNew, it adds only
   /// launches at a place, or of a kernel, that none has been seen of.
   void addFrom(const FunctionDecl *Root, bool OnlyNew, bool Dead = false) {
-    std::vector<Sighting> First = General.run(Root, World::Round);
-    for (auto [Code, ByThread] : General.untaken())
-      PassedBy.insert(Code);
-    if (OnlyNew)
-      llvm::erase_if(First, [&](const Sighting &S) {
-        const FunctionDecl *Kernel = std::get<1>(S.Key);
-        return BySite.contains(std::get<0>(S.Key)) &&
-               (!Kernel || Launched.contains(Kernel));
-      });
-    for (Launch &L : join(General, Root, First)) {
+    for (Launch &L : OnlyNew ? runGenerally(Root, true) : launchesOf(Root)) {
       L.Dead = Dead;
       add(std::move(L));
     }
@@ -80,13 +71,18 @@ public:
 
   /// Runs \p Root with what \p Caller passes. Returns whether it launches.
   bool addCalled(const FunctionDecl *Root, const OutsideCall &Caller) {
-    CalledRun Host(Facts, Names, &Caller);
-    std::vector<Sighting> First = Host.run(Root, World::Round);
-    for (Launch &L : join(Host, Root, First)) {
+    std::vector<Launch> Made;
+    if (Caller.isBlank() && llvm::is_contained(Code.Roots, Root)) {
+      Made = launchesOf(Root);
+    } else {
+      CalledRun Host(Facts, Names, &Caller);
+      Made = join(Host, Root, Host.run(Root, World::Round));
+    }
+    for (Launch &L : Made) {
       L.Hypothetical |= Caller.Hypothetical;
       add(std::move(L));
     }
-    return !First.empty();
+    return !Made.empty();
   }
 
   /// Runs \p Root with what is \p Given. Returns whether that has shown what
@@ -157,6 +153,27 @@ public:
   std::set<OutsideCall> Calls;
 
 private:
+  std::vector<Launch> runGenerally(const FunctionDecl *Root, bool OnlyNew) {
+    std::vector<Sighting> First = General.run(Root, World::Round);
+    for (auto [Code, ByThread] : General.untaken())
+      PassedBy.insert(Code);
+    if (OnlyNew)
+      llvm::erase_if(First, [&](const Sighting &S) {
+        const FunctionDecl *Kernel = std::get<1>(S.Key);
+        return BySite.contains(std::get<0>(S.Key)) &&
+               (!Kernel || Launched.contains(Kernel));
+      });
+    return join(General, Root, First);
+  }
+
+  /// With unknown arguments, which is also how many callers run it.
+  std::vector<Launch> launchesOf(const FunctionDecl *Root) {
+    auto [Known, IsNew] = OfRoot.try_emplace(Root);
+    if (IsNew)
+      Known->second = runGenerally(Root, /*OnlyNew=*/false);
+    return Known->second;
+  }
+
   /// Adds to \p First what the other worlds see.
   static std::vector<Launch> join(HostRun &Host, const FunctionDecl *Root,
                                   ArrayRef<Sighting> First) {
@@ -245,6 +262,7 @@ private:
   ProgramIndex &Code;
   Legend Names;
   HostRun General;
+  llvm::DenseMap<const FunctionDecl *, std::vector<Launch>> OfRoot;
   llvm::DenseSet<const Stmt *> PassedBy;
   llvm::DenseSet<const FunctionDecl *> Launched;
   llvm::DenseMap<const Expr *, std::vector<size_t>> BySite;
