@@ -13,11 +13,9 @@ using namespace clang;
 
 namespace warplint {
 
-/// Steps for one launch, for all of a kernel's, for all of a file's, and for
-/// all trials of fixes. The instantiations of a kernel run the same lines, so
-/// where there are many, each runs fewer warps and trips.
-static constexpr uint64_t LaunchSteps = 240'000, KernelSteps = 4 * LaunchSteps,
-                          FileSteps = 4'000'000, MaxTrialSteps = 12'000'000;
+/// Steps for one launch, for all of a file's, and for all trials of fixes.
+static constexpr uint64_t LaunchSteps = 240'000, FileSteps = 4'000'000,
+                          MaxTrialSteps = 12'000'000;
 
 int64_t staticSharedBytes(Analysis &A, const Profile &P) {
   // A helper's arrays take their room whether or not this launch calls it.
@@ -85,9 +83,8 @@ const std::deque<Kernel> &Analysis::kernels() {
     llvm::append_range(K->NotRun, Own.NotRun);
     Legend &Names = K->Legends.emplace_back();
     for (const Launch &L : Own.Run) {
-      uint64_t Share =
-          std::min({LaunchSteps, KernelSteps / ProfilesOf[K->Definition],
-                    (FileSteps - std::min(Spent, FileSteps)) / Waiting--});
+      uint64_t Share = std::min(
+          LaunchSteps, (FileSteps - std::min(Spent, FileSteps)) / Waiting--);
       Profile &P = K->Profiles.emplace_back(
           profileLaunch(runsOf(Names), {L, Share, Wanted.Level}));
       P.Surest =
