@@ -315,14 +315,18 @@ private:
     }
     for (uint32_t Array : Arrays)
       M.Mem.doubtObject(Array, {Lost.DependsOn, 0, Lost.Origin});
+    doubtUntakenArms(Wholly);
+  }
+
+  /// With no general trip, a later one may take an arm that these did not.
+  void doubtUntakenArms(const Doubt &D) {
     if (General)
       return;
-    // With no general trip, a later one may take an arm that these did not.
     auto &Untaken = M.Unrun.Untaken;
     llvm::DenseSet<const Stmt *> Seen;
     for (auto [S, ByThread] : llvm::drop_begin(Untaken, UntakenBefore))
       if (Seen.insert(S).second)
-        M.Unrun.doubtWrites(S, Wholly);
+        M.Unrun.doubtWrites(S, D);
     Untaken.resize(UntakenBefore);
   }
 
@@ -396,6 +400,8 @@ private:
     }
     if (IsCut)
       loseTrackOfVariables(After);
+    else if (Exit.Trip && !Tests.stays() && (Tests.DependsOn & unknown::Block))
+      doubtUntakenArms(After);
     M.Unknown.applyDoubt(Scope, After);
     M.Locals.close(Scope);
     M.Out.Consulted |= Tests.DependsOn;

@@ -179,13 +179,14 @@ static void admitJumpers(Machine &M, const LabelDecl *Label) {
   // Lanes that were unsure of the goto ran on, and may have left since.
   Mask Gone = M.Left.Returned | M.Left.Broke | M.Left.Continued;
   Mask Back = (M.Active ? Picked : Possible) & Gone & ~M.Left.Ended;
-  if (!Back)
-    return;
+  // Where they do jump, they are here beside those that stayed.
+  if (Possible & Gone & ~M.Left.Ended) {
+    M.Reached.Guard |= unknown::Elsewhere;
+    ++M.Left.Unsure;
+  }
   M.Active |= Back;
   for (Mask *Way : {&M.Left.Returned, &M.Left.Broke, &M.Left.Continued})
     *Way &= ~Back;
-  M.Reached.Guard |= unknown::Elsewhere;
-  ++M.Left.Unsure;
 }
 
 bool Evaluator::giveUpJumpsInto(const Stmt *S) {
@@ -201,7 +202,10 @@ bool Evaluator::giveUpJumpsInto(const Stmt *S) {
       });
   if (!Entered)
     return false;
-  M.Unrun.giveUp(S, Gap::NotModelled, "a goto leads into a nested statement");
+  Value Lost = M.Unrun.giveUp(S, Gap::NotModelled,
+                              "a goto leads into a nested statement");
+  if (M.Facts.usesOf(S).MayLeave)
+    M.Current->EarlyReturn.add(Lost);
   M.Reached.Guard |= unknown::Elsewhere;
   ++M.Left.Unsure;
   return true;

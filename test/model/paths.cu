@@ -133,7 +133,41 @@ __global__ void fallsThrough(float *a) {
     a[32 * threadIdx.x + 32] = 1; // expect: uncoalesced-access likely
   }
 }
+// In block 1, the odd lanes get to the label too.
+__global__ void jumpersJoinThoseThatStayed(float *a) {
+  if (blockIdx.x == 1)
+    goto Late;
+  if (T % 2)
+    return;
+Late:
+  a[32 * T] = 1; // expect: uncoalesced-access likely
+}
+// The inner loop is not followed, and may end some lanes.
+__global__ void returnsFromEnteredLoop(float *a, int n) {
+  for (int Round = 0; Round < 2; ++Round) {
+    int I = 0;
+    if (n == 20)
+      goto Inside;
+    for (; I < 2; ++I) {
+      if (T % 2)
+        return;
+    Inside:;
+    }
+  }
+  a[32 * T] = 1; // expect: uncoalesced-access likely
+}
+// Only the odd blocks make a second trip.
+__global__ void armOfAnotherBlocksTrip(float *a) {
+  int Step = 32;
+  for (int I = 0; I < blockIdx.x % 2 + 1; ++I)
+    if (I == 1)
+      Step = 2;
+  a[Step * T] = 1; // expect: uncoalesced-access likely
+}
 void partings(float *a) {
+  jumpersJoinThoseThatStayed<<<7, 32>>>(a);
+  returnsFromEnteredLoop<<<64, 32>>>(a, 20);
+  armOfAnotherBlocksTrip<<<2, 32>>>(a);
   someLeave<<<64, 32>>>(a);
   someLeaveLoop<<<64, 32>>>(a);
   fallsThrough<<<64, 32>>>(a);
