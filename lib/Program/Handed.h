@@ -9,8 +9,8 @@ namespace warplint {
 using ClassSet = llvm::SetVector<const clang::CXXRecordDecl *>;
 
 /// Those classes, and all that can be reached through them. A library can call
-/// the user's code only by way of such a class: as its member or friend, or by
-/// argument-dependent lookup.
+/// their members and friends, and what argument-dependent lookup finds for
+/// them.
 ClassSet classesThatLibrariesReach(ProgramIndex &Code);
 
 /// Those that are given to a library which may run them on the GPU.

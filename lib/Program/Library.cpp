@@ -138,7 +138,8 @@ bool isInstantiatedWithDeviceCode(const DeclContext *D) {
   });
 }
 
-/// False for numbers, and for types that libraries alone have made.
+/// False for numbers, and for types that libraries alone have made in their own
+/// namespaces. For float3, a library also finds the user's global functions.
 bool mayBeUsers(const TemplateArgument &Argument) {
   if (Argument.getKind() != TemplateArgument::Type)
     return Argument.getKind() != TemplateArgument::Integral;
@@ -146,8 +147,11 @@ bool mayBeUsers(const TemplateArgument &Argument) {
   while (T->isPointerType() || T->isArrayType())
     T = T->getPointeeOrArrayElementType();
   const TagDecl *Named = T->getAsTagDecl();
-  return Named ? !isInSystemHeader(Named) || anyArgumentOf(Named, mayBeUsers)
-               : !T->isBuiltinType();
+  return Named
+             ? !isInSystemHeader(Named) ||
+                   Named->getEnclosingNamespaceContext()->isTranslationUnit() ||
+                   anyArgumentOf(Named, mayBeUsers)
+             : !T->isBuiltinType();
 }
 
 } // namespace
