@@ -51,6 +51,31 @@ struct SharedDivisor {
   }
 };
 
+/// Whether computing \p S changes nothing. A library is trusted not to touch
+/// the caller's numbers, so if \p S runs only once it may call any of its
+/// functions.
+bool changesNothing(const Stmt *S, bool RunsOnce, const ASTContext &AST,
+                    unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 4;
+  bool IsPure = Depth <= MaxDepth;
+  walk(S, [&](const Stmt *Node) {
+    if (const auto *E = dyn_cast<Expr>(Node))
+      IsPure &= !E->HasSideEffects(AST, /*IncludePossibleEffects=*/false);
+    const auto *Call = dyn_cast<CallExpr>(Node);
+    if (!Call || !IsPure)
+      return IsPure;
+    const FunctionDecl *F = Call->getDirectCallee();
+    const auto *Method = dyn_cast_if_present<CXXMethodDecl>(F);
+    if (F && isInSystemHeader(F))
+      IsPure = RunsOnce || (Method ? Method->isConst() : F->isConstexpr());
+    else
+      IsPure = F && F->getBody() && !(Method && Method->isVirtual()) &&
+               changesNothing(F->getBody(), RunsOnce, AST, Depth + 1);
+    return IsPure;
+  });
+  return IsPure;
+}
+
 class DivisorPreparer {
 public:
   explicit DivisorPreparer(Rewriter &R) : R(R) {}
@@ -207,10 +232,15 @@ private:
         .Divisions.push_back(Division);
   }
 
-  /// Whether nothing spells the kernel's parameters but its declarations.
+  /// Whether nothing spells the kernel's parameters but its declarations, and
+  /// no overload could clash with the new ones.
   bool ownsSignature() const {
     const FunctionTemplateDecl *Template = R.Function->getPrimaryTemplate();
     return Required && !Pattern->isExternC() && !isa<CXXMethodDecl>(Pattern) &&
+           Pattern->getDeclContext()
+               ->getRedeclContext()
+               ->lookup(Pattern->getDeclName())
+               .isSingleResult() &&
            llvm::none_of(Pattern->parameters(),
                          std::mem_fn(&ParmVarDecl::isParameterPack)) &&
            (!Template ||
@@ -313,17 +343,10 @@ private:
     const Expr *Written = Given->IgnoreUnlessSpelledInSource();
     std::optional<CharSourceRange> Range =
         writtenRange(Given->getSourceRange(), AST);
-    bool IsPure = true;
-    forEachNode(Given, [&](const Stmt *S) {
-      const auto *Inner = dyn_cast<CallExpr>(S);
-      const FunctionDecl *F = Inner ? Inner->getDirectCallee() : nullptr;
-      const auto *Method = dyn_cast_if_present<CXXMethodDecl>(F);
-      IsPure &= !Inner || (Method ? Method->isConst() : F && F->isConstexpr());
-    });
     bool IsSameType =
         AST.hasSameUnqualifiedType(Written->getType(), P->getType());
     bool IsVariable = isa<DeclRefExpr, MemberExpr>(Written);
-    if (!Range || !IsPure ||
+    if (!Range || !changesNothing(Given, false, AST) ||
         (P->getType()->isRecordType() && !(IsSameType && IsVariable)))
       return std::nullopt;
     std::string Text = textOf(*Range, AST).str();
@@ -353,6 +376,15 @@ private:
 
   bool editLaunch(const LaunchCall &Site) {
     const CallExpr *Call = Site.Call;
+    // With other arguments, another overload may fit better. Braces have no
+    // type of their own.
+    const auto *Name =
+        dyn_cast<DeclRefExpr>(Call->getCallee()->IgnoreParenImpCasts());
+    if (!Name || Name->hadMultipleCandidates() ||
+        llvm::any_of(Call->arguments(), [](const Expr *Given) {
+          return isa<InitListExpr>(Given) && Given->getType()->isIntegerType();
+        }))
+      return false;
     std::string Added;
     for (const SharedDivisor &D : All) {
       std::optional<std::string> Text =
@@ -375,8 +407,16 @@ private:
     if (!Whole || !Last || !isWrittenInFile(Call->getRParenLoc(), AST) ||
         textOf(*Whole, AST).contains('#') ||
         llvm::any_of(Call->arguments(), [&](const Expr *Given) {
-          return Given->HasSideEffects(AST, /*IncludePossibleEffects=*/false);
+          return !changesNothing(Given, true, AST);
         }))
+      return false;
+    // The last argument may end inside a macro's list.
+    StringRef Rest =
+        textOf(CharSourceRange::getCharRange(
+                   Last->getEnd(),
+                   AST.getSourceManager().getFileLoc(Call->getRParenLoc())),
+               AST);
+    if (Rest.count(')') != Rest.count('('))
       return false;
     append(Last->getEnd(), Added, Call->getBeginLoc());
     return true;
