@@ -36,7 +36,8 @@ add_library(warplintChecks STATIC ${checks}
   Rewrites/Editor.cpp Rewrites/Effects.cpp
   Rewrites/Floats.cpp Rewrites/LargerGrid.cpp Rewrites/Loops.cpp
   Rewrites/Reader.cpp Rewrites/Registers.cpp Rewrites/Rewriter.cpp
-  Rewrites/SharedTrips.cpp Rewrites/StridedLoop.cpp Rewrites/Totals.cpp)
+  Rewrites/SharedPointers.cpp Rewrites/SharedTrips.cpp Rewrites/StridedLoop.cpp
+  Rewrites/Totals.cpp)
 target_link_libraries(warplintChecks PUBLIC warplintAnalysis warplintPatches
   PRIVATE warplintScan)
 

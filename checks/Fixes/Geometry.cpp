@@ -293,16 +293,6 @@ private:
 
 } // namespace
 
-bool keepsLanesTogether(const Profile &P, uint32_t Site) {
-  const AccessTally *T = worstTally(P, Site);
-  std::optional<int64_t> Stride = T ? laneStride(T->Worst) : std::nullopt;
-  // One word for each row of the block is as good as a broadcast.
-  constexpr unsigned FewRows = 4;
-  return T && ((Stride && *Stride <= WidestAccess) ||
-               (T->meanActual() <= FewRows && T->meanIdeal() == 1 &&
-                T->Worst.Offsets[0] == T->Worst.Offsets[1]));
-}
-
 const Way *bestGeometry(Analysis &A, const Kernel &K) {
   const std::optional<Way> &Best =
       madeOnce(A, &K, [&] { return Search(A, K).best(); });

@@ -8,9 +8,6 @@
 
 namespace warplint {
 
-/// Whether neighbouring lanes of this access take neighbouring elements.
-bool keepsLanesTogether(const Profile &P, uint32_t Site);
-
 /// The cheapest geometry that a fix can write and that adds no fault; null if
 /// none gains, or if the kernel's results might depend on it.
 const Way *bestGeometry(Analysis &A, const Kernel &K);

@@ -57,8 +57,10 @@ std::optional<RelaunchOffers> offerRelaunches(Analysis &A, Symbols &Linked,
                         .BlockVariesByBuild = Sites.variesByBuild(1),
                         .HasWholeWarps = Sites.haveWholeWarps()};
   for (const FunctionDecl *Instance : Sites.instances())
-    if (!Mentions::of(A).to(Instance).empty())
+    if (!Mentions::of(A).to(Instance).empty()) {
       Offers.Instances.push_back(Linked.of(Instance));
+      llvm::append_range(Offers.SharedPointers, sharedPointers(A, Instance));
+    }
   auto Add = [&](const Relaunch &Change) {
     for (bool KeepsFormulas : {true, false})
       if (auto Offer = offerFor(Sites, Map, Change, KeepsFormulas))
@@ -117,6 +119,12 @@ bool OutsideLaunches::variesByBuild(unsigned Argument) const {
 bool OutsideLaunches::haveWholeWarps() const {
   return llvm::all_of(llvm::make_second_range(Senders),
                       [](auto &From) { return From.Offers->HasWholeWarps; });
+}
+
+void OutsideLaunches::addSharedPointers(
+    std::vector<ParameterPair> &Pairs) const {
+  for (const Sender &From : llvm::make_second_range(Senders))
+    llvm::append_range(Pairs, From.Offers->SharedPointers);
 }
 
 bool OutsideLaunches::rewrite(const Relaunch &Wanted, IdlesPast Idles,

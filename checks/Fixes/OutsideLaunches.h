@@ -8,6 +8,7 @@
 #include "Analysis/Analysis.h"
 #include "Launches/Symbols.h"
 #include "checks/Draft.h"
+#include "checks/Rewrites/SharedPointers.h"
 
 namespace warplint {
 
@@ -30,6 +31,7 @@ public:
   /// Whether another build may give one another grid (0) or block (1).
   bool variesByBuild(unsigned Argument) const;
   bool haveWholeWarps() const;
+  void addSharedPointers(std::vector<ParameterPair> &Pairs) const;
 
   /// Whether the threads of the launches at a call do nothing past a size. If
   /// it is null, they are not known to.

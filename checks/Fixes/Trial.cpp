@@ -68,6 +68,16 @@ static bool isWasteful(const Profile &P, World W, uint32_t Site) {
   return false;
 }
 
+bool keepsLanesTogether(const Profile &P, uint32_t Site) {
+  const AccessTally *T = worstTally(P, Site);
+  std::optional<int64_t> Stride = T ? laneStride(T->Worst) : std::nullopt;
+  // One word for each row of the block is as good as a broadcast.
+  constexpr unsigned FewRows = 4;
+  return T && ((Stride && *Stride <= WidestAccess) ||
+               (T->meanActual() <= FewRows && T->meanIdeal() == 1 &&
+                T->Worst.Offsets[0] == T->Worst.Offsets[1]));
+}
+
 bool addsNoFault(const Profile &Before, const Profile &After) {
   // Other warps are sampled under another block, so sums differ a little.
   constexpr double Slack = 1.05;
@@ -82,7 +92,9 @@ bool addsNoFault(const Profile &Before, const Profile &After) {
     for (auto [Site, Cost] : costsBySite(After, W, After.Accesses)) {
       bool Seen = Old.contains(Site);
       // What loaded data decides is as scattered afterwards as before.
-      if ((Seen || W == World::Round) && (Crowds || Cost > Old[Site] * Slack) &&
+      if ((Seen || W == World::Round) &&
+          (Cost > Old[Site] * Slack ||
+           (Crowds && !keepsLanesTogether(After, Site))) &&
           isWasteful(After, W, Site) &&
           !(Seen && (worstTally(Before, Site)->Spread & unknown::Erratic)))
         return false;

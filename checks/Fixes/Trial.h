@@ -21,8 +21,10 @@ double totalCost(const Profile &P, World W,
 /// From where an access is reported, unless options say otherwise.
 Threshold usualLimit(Space Where);
 
-/// Whether no access that costs more, or that more threads now crowd into, is
-/// wasteful then, in any world.
+/// Whether neighbouring lanes of this access take neighbouring elements.
+bool keepsLanesTogether(const Profile &P, uint32_t Site);
+/// Whether no access is wasteful then, in any world, that costs more or that
+/// now has a row in the cache for each of many more threads.
 bool addsNoFault(const Profile &Before, const Profile &After);
 /// Whether this access costs clearly less.
 bool gains(const Profile &Before, const Profile &After, uint32_t Site);

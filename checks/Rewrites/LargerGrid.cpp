@@ -12,7 +12,7 @@ using namespace clang;
 
 namespace warplint {
 
-static bool isGridStrideLoop(const Rewriter &R, const Stmt *S) {
+static bool isGridStrideLoop(Rewriter &R, const Stmt *S) {
   if (const auto *Attributed = dyn_cast<AttributedStmt>(S))
     S = Attributed->getSubStmt();
   std::optional<CountedLoop> Loop = R.counted(S);

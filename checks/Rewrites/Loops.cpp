@@ -1,7 +1,7 @@
 // The Rewriter's questions about the accesses and sums of a loop.
 #include "checks/Rewrites/Rewriter.h"
 
-#include "checks/Fixes/Mentions.h"
+#include "checks/Fixes/OutsideLaunches.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -9,32 +9,6 @@
 using namespace clang;
 
 namespace warplint {
-
-/// Whether the pointers that a launch passes come from one variable.
-static bool sharePointer(const Expr *Left, const Expr *Right,
-                         const Reader &Host) {
-  auto Origin = [&](const Expr *E) {
-    for (const Expr *Last = nullptr; E != Last;) {
-      Last = E = E->IgnoreParenCasts();
-      const VarDecl *V = asVariable(E);
-      const auto *Address = dyn_cast<UnaryOperator>(E);
-      const auto *Element =
-          Address && Address->getOpcode() == UO_AddrOf
-              ? dyn_cast<ArraySubscriptExpr>(Address->getSubExpr())
-              : nullptr;
-      if (const BinaryOperator *Sum = asOperation(E, BO_Add))
-        E = Sum->getLHS();
-      else if (Element)
-        E = Element->getBase();
-      else if (V && V->isLocalVarDecl() && V->getInit() &&
-               Host.neverChanges(V) && !Host.dependsOn(V->getInit(), V) &&
-               !isa<CallExpr, CXXNewExpr>(V->getInit()->IgnoreParenCasts()))
-        E = V->getInit();
-    }
-    return E;
-  };
-  return Host.isSame(Origin(Left), Origin(Right));
-}
 
 /// Whether they are different fields of a struct, or lie in such.
 bool Rewriter::areApart(const Expr *Left, const Expr *Right) const {
@@ -63,16 +37,14 @@ bool Rewriter::mayMeet(const MemoryUse &Left, const MemoryUse &Right) const {
   const auto *Two = dyn_cast<ParmVarDecl>(Right.Array);
   if (!One || !Two)
     return false;
-  auto [Known, IsNew] = SharedPointers.try_emplace({One, Two});
-  if (IsNew)
-    for (const Mention &M : Mentions::of(A).to(Function))
-      Known->second |=
-          M.Call && M.In && M.In->getBody() &&
-          M.Call->getNumArgs() == Function->getNumParams() &&
-          sharePointer(M.Call->getArg(One->getFunctionScopeIndex()),
-                       M.Call->getArg(Two->getFunctionScopeIndex()),
-                       Reader(M.In));
-  return Known->second;
+  if (!SharedPointers) {
+    SharedPointers = sharedPointers(A, Function);
+    if (const Kernel *K = kernel())
+      OutsideLaunches(A, *K).addSharedPointers(*SharedPointers);
+  }
+  auto [Low, High] =
+      std::minmax({One->getFunctionScopeIndex(), Two->getFunctionScopeIndex()});
+  return llvm::is_contained(*SharedPointers, ParameterPair{Low, High});
 }
 
 bool Rewriter::isSummedInto(const Expr *E) const {
@@ -173,8 +145,9 @@ std::optional<std::string> Rewriter::entryCondition(const CountedLoop &Loop) {
   return All;
 }
 
-Rewriter::Movement Rewriter::indexMovement(const Expr *Index,
-                                           const VarDecl *Counter) const {
+Rewriter::Movement
+Rewriter::indexMovement(const Expr *Index, const VarDecl *Counter,
+                        SmallVectorImpl<const Expr *> *Factors) const {
   if (!dependsOn(Index, Counter))
     return Movement::None;
   Index = valueOf(Index);
@@ -188,33 +161,57 @@ Rewriter::Movement Rewriter::indexMovement(const Expr *Index,
     std::swap(Moves, Stays);
   if (dependsOn(Stays, Counter))
     return Movement::Other;
-  Movement Own = indexMovement(Moves, Counter);
+  Movement Own = indexMovement(Moves, Counter, Factors);
+  if (Factors && !Binary->isAdditiveOp())
+    Factors->push_back(Stays);
   return Binary->isAdditiveOp() ? Own : std::max(Own, Movement::ByFactor);
 }
 
-Rewriter::Movement Rewriter::movementOf(const Expr *Place,
-                                        const VarDecl *Counter) const {
+Rewriter::Movement
+Rewriter::movementOf(const Expr *Place, const VarDecl *Counter,
+                     SmallVectorImpl<const Expr *> *Factors) const {
   if (!dependsOn(Place, Counter))
     return Movement::None;
   Place = Place->IgnoreParenImpCasts();
   if (const auto *Member = dyn_cast<MemberExpr>(Place);
       Member && !Member->isArrow())
-    return movementOf(Member->getBase(), Counter);
+    return movementOf(Member->getBase(), Counter, Factors);
   const auto *Element = dyn_cast<ArraySubscriptExpr>(Place);
   if (!Element)
     return Movement::Other;
   if (!dependsOn(Element->getBase(), Counter))
-    return indexMovement(Element->getIdx(), Counter);
+    return indexMovement(Element->getIdx(), Counter, Factors);
   // As in `rows[i][x]`, where the rows are arrays and no pointers.
   return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
                  !dependsOn(Element->getIdx(), Counter)
-             ? std::max(movementOf(Element->getBase(), Counter),
+             ? std::max(movementOf(Element->getBase(), Counter, Factors),
                         Movement::ByFactor)
              : Movement::Other;
 }
 
-bool Rewriter::tripsAreApart(const CountedLoop &Loop,
-                             const Effects &OfLoop) const {
+bool Rewriter::isZeroStride(const Expr *Factor) {
+  const Expr *E = valueOf(Factor);
+  if (std::optional<llvm::APSInt> Constant = E->getIntegerConstantExpr(A.ast()))
+    return Constant->isZero();
+  const auto *P = dyn_cast_if_present<ParmVarDecl>(asVariable(E));
+  const Kernel *K = P && neverChanges(P) ? kernel() : nullptr;
+  bool IsKnown = K && !K->Launches.empty();
+  if (IsKnown)
+    for (const Launch *L : K->Launches) {
+      const std::vector<Argument> &All = L->in(World::Round).Arguments;
+      auto Given = llvm::find_if(All, [&](const Argument &Each) {
+        return Each.Parameter == P->getFunctionScopeIndex() && !Each.Assumed;
+      });
+      if (Given != All.end() && !Given->Bits)
+        return true;
+      IsKnown &= Given != All.end();
+    }
+  if (!IsKnown)
+    OpenStrides.insert(spellingOf(Factor->IgnoreParenImpCasts(), A.ast()));
+  return false;
+}
+
+bool Rewriter::tripsAreApart(const CountedLoop &Loop, const Effects &OfLoop) {
   for (const MemoryUse &Write : OfLoop.Uses) {
     if (!Write.Writes)
       continue;
@@ -225,8 +222,12 @@ bool Rewriter::tripsAreApart(const CountedLoop &Loop,
                                "atomicMax", "atomicAnd", "atomicOr"},
                               Call->getDirectCallee()->getName()))
         return false;
-    } else if (!llvm::is_contained({Movement::ByOne, Movement::ByFactor},
-                                   movementOf(Write.Place, Loop.Counter))) {
+    } else if (SmallVector<const Expr *> Factors;
+               !llvm::is_contained(
+                   {Movement::ByOne, Movement::ByFactor},
+                   movementOf(Write.Place, Loop.Counter, &Factors)) ||
+               llvm::any_of(Factors,
+                            std::bind_front(&Rewriter::isZeroStride, this))) {
       return false;
     }
     for (const MemoryUse &Other : OfLoop.Uses)

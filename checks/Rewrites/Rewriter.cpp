@@ -64,6 +64,13 @@ std::string Rewriter::newName(const std::string &Wanted, const Stmt *Owner) {
   }
 }
 
+const Kernel *Rewriter::kernel() const {
+  for (const Kernel &K : A.kernels())
+    if (K.Definition == asWritten(Function))
+      return &K;
+  return nullptr;
+}
+
 std::string Rewriter::typeName(const ValueDecl *Array, QualType T) const {
   const Type *Element = Array->getType()->getPointeeOrArrayElementType();
   std::string Spelled = A.ast().hasSameUnqualifiedType(QualType(Element, 0), T)
@@ -83,6 +90,7 @@ std::optional<Way> rewrite(Analysis &A, const FunctionDecl *F, const Stmt *Node,
   SmallVector<const FunctionDecl *> Instances = instancesOf(F->getDefinition());
   std::optional<Way> Agreed;
   std::string Assumption;
+  std::set<std::string> OpenStrides;
   std::optional<DraftEdit> OfBody;
   std::map<SourceLocation, DraftEdit> Edits;
   for (const FunctionDecl *Instance : Instances) {
@@ -104,9 +112,12 @@ std::optional<Way> rewrite(Analysis &A, const FunctionDecl *F, const Stmt *Node,
         return std::nullopt;
     Agreed = {R.Description};
     Assumption = R.Assumption;
+    OpenStrides.merge(R.OpenStrides);
   }
   if (!Agreed)
     return std::nullopt;
+  for (const std::string &Stride : OpenStrides)
+    Assumption += ", and that " + inQuotes(Stride) + " is not 0";
 
   const Mentions &Uses = Mentions::of(A);
   for (const FunctionDecl *Instance : Instances)

@@ -6,8 +6,11 @@
 #include "checks/Advice/Way.h"
 #include "checks/Rewrites/Editor.h"
 #include "checks/Rewrites/Reader.h"
+#include "checks/Rewrites/SharedPointers.h"
 
 #include "llvm/ADT/StringSet.h"
+
+#include <set>
 
 namespace warplint {
 
@@ -22,6 +25,8 @@ public:
   std::vector<DraftEdit> LaunchEdits;
   /// What it does, as in Way::Text, and what it assumes, as in offerEdits.
   std::string Description, Assumption;
+  /// The strides of stores that tripsAreApart took not to be 0.
+  std::set<std::string> OpenStrides;
 
   /// \p Wanted, with a number if the function, a macro or the fix of another
   /// statement than \p Owner has that name.
@@ -45,22 +50,27 @@ public:
   std::optional<std::string> entryCondition(const CountedLoop &Loop);
 
   enum class Movement { None, ByOne, ByFactor, Other };
-  /// How the element \p Place moves when \p Counter grows by one.
-  Movement movementOf(const clang::Expr *Place,
-                      const clang::VarDecl *Counter) const;
+  /// How the element \p Place moves when \p Counter grows by one. \p Factors
+  /// gets what the counter is multiplied by.
+  Movement movementOf(
+      const clang::Expr *Place, const clang::VarDecl *Counter,
+      llvm::SmallVectorImpl<const clang::Expr *> *Factors = nullptr) const;
   /// Whether no trip touches an element that another writes, but by atomics
   /// whose order does not matter.
-  bool tripsAreApart(const CountedLoop &Loop, const Effects &OfLoop) const;
+  bool tripsAreApart(const CountedLoop &Loop, const Effects &OfLoop);
 
 private:
-  Movement indexMovement(const clang::Expr *Index,
-                         const clang::VarDecl *Counter) const;
+  Movement
+  indexMovement(const clang::Expr *Index, const clang::VarDecl *Counter,
+                llvm::SmallVectorImpl<const clang::Expr *> *Factors) const;
+  /// Whether \p Factor is 0 in some launch. If that is open, it is noted.
+  bool isZeroStride(const clang::Expr *Factor);
+  /// Null in a helper.
+  const Kernel *kernel() const;
   bool areApart(const clang::Expr *Left, const clang::Expr *Right) const;
 
   llvm::StringSet<> OwnNames;
-  /// Whether some launch passes one array for both of two parameters.
-  mutable std::map<std::pair<const clang::Decl *, const clang::Decl *>, bool>
-      SharedPointers;
+  mutable std::optional<std::vector<ParameterPair>> SharedPointers;
 };
 
 /// A loop around \p Lines in which \p Step goes from half of \p Lanes down to

@@ -318,6 +318,8 @@ private:
     R.Assumption =
         Sums ? "the sum may be added up, and so rounded, in another order"
              : "its different pointers never overlap";
+    if (Sums && llvm::any_of(Loops, std::mem_fn(&SharedLoop::Stores)))
+      R.Assumption += ", and that its different pointers never overlap";
     if (!KeepsBlocks)
       R.Assumption += ", and that threads past the end of the data do nothing";
   }

@@ -25,7 +25,7 @@ WARPLINT_MEMBERS(Relaunch, Swap, Block, Times)
 WARPLINT_MEMBERS(DataSize, Axis, Constant, Parameters)
 WARPLINT_MEMBERS(RelaunchOffer, Change, Guarded, Edits)
 WARPLINT_MEMBERS(RelaunchOffers, File, Instances, GridVariesByBuild,
-                 BlockVariesByBuild, HasWholeWarps, All)
+                 BlockVariesByBuild, HasWholeWarps, SharedPointers, All)
 WARPLINT_MEMBERS(LaunchSite, Where, Silenced, Offers)
 WARPLINT_MEMBERS(Traffic, Calls, Launches, Sites, Offers)
 WARPLINT_MEMBERS(FileLinks, Table, Sent, Served)

@@ -107,7 +107,9 @@ struct RelaunchOffers {
   std::string File;
   std::vector<Symbol> Instances; ///< Those that it launches.
   bool GridVariesByBuild = false, BlockVariesByBuild = false;
-  bool HasWholeWarps = false;     ///< Along x, in every launch and build.
+  bool HasWholeWarps = false; ///< Along x, in every launch and build.
+  /// The pairs of parameters for which some launch passes one array.
+  std::vector<std::array<unsigned, 2>> SharedPointers;
   std::vector<RelaunchOffer> All; ///< The better of two for a change is first.
   auto operator<=>(const RelaunchOffers &) const = default;
 };

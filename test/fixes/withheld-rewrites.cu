@@ -244,3 +244,19 @@ void run(float *a, float *b, unsigned *u, unsigned *v, int n) {
   gridKeepsTotals<<<4, 256>>>(a, b, 1 << 26); // fix: none
   gridLooksBack<<<4, 256>>>(a, 1 << 26); // fix: none
 }
+
+// With a stride of 0, all trips store to one element.
+__global__ void spreads(const float *a, float *b, int ld) {
+  for (int i = GID; i < 1 << 26; i += gridDim.x * blockDim.x) b[i * ld] += a[i];
+}
+__global__ void spreadsByAny(const float *a, float *b, int ld) {
+  for (int i = GID; i < 1 << 26; i += gridDim.x * blockDim.x) b[i * ld] += a[i];
+}
+__global__ void spreadsByZero(const float *a, float *b, int ld) {
+  for (int i = GID; i < 1 << 26; i += gridDim.x * blockDim.x) b[i * ld] += a[i];
+}
+void strides(float *a, float *b, int ld) {
+  spreads<<<4, 256>>>(a, b, 1); // fix: unsafe "blocks"
+  spreadsByAny<<<4, 256>>>(a, b, ld); // fix: unsafe "'ld' is not 0"
+  spreadsByZero<<<4, 256>>>(a, b, 0); // fix: none
+}
