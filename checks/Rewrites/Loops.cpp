@@ -2,6 +2,7 @@
 #include "checks/Rewrites/Rewriter.h"
 
 #include "checks/Fixes/OutsideLaunches.h"
+#include "checks/Fixes/Sums.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -77,7 +78,7 @@ std::string halvingLoop(unsigned Lanes, const std::string &Step,
       llvm::formatv("{0}for (int {1} = {2}; {1} > 0; {1} /= 2){3}\n", Indent,
                     Step, Lanes / 2, HasBraces ? " {" : "");
   for (const std::string &Line : Lines)
-    Text += Indent + "\t" + Line + "\n";
+    Text += llvm::formatv("{0}\t{1}\n", Indent, Line).str();
   return HasBraces ? Text + Indent + "}\n" : Text;
 }
 

@@ -4,6 +4,7 @@
 #include "checks/Rewrites/Reader.h"
 
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 

@@ -275,10 +275,13 @@ Value Evaluator::cast(const CastExpr *E) {
   switch (E->getCastKind()) {
   case CK_LValueToRValue: {
     if (const auto *Name = dyn_cast<DeclRefExpr>(From);
-        Name && Name->isNonOdrUse() == NOUR_Constant)
-      if (std::optional<int64_t> N = evaluatedInteger(Name->getDecl());
-          N || (N = M.Facts.folded(E)))
+        Name && Name->isNonOdrUse() == NOUR_Constant) {
+      std::optional<int64_t> N = evaluatedInteger(Name->getDecl());
+      if (!N)
+        N = M.Facts.folded(E);
+      if (N)
         return M.Where.literal(Name, *N);
+    }
     return read(From);
   }
   case CK_IntegralCast:
