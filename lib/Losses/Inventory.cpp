@@ -66,6 +66,16 @@ private:
     return true;
   }
 
+  /// In `Unknown name(a, b)`, the error lies before the arguments.
+  bool VisitVarDecl(const VarDecl *V) override {
+    if (const auto *Failed = dyn_cast_if_present<RecoveryExpr>(V->getInit()))
+      for (const Expr *List : Failed->subExpressions())
+        if (isa<ParenListExpr, InitListExpr>(List))
+          for (const Stmt *Part : List->children())
+            noteHandedOver(cast<Expr>(Part), V->getSourceRange());
+    return true;
+  }
+
   bool VisitCXXConstructExpr(const CXXConstructExpr *Call) override {
     Calls.insert(Call->getBeginLoc());
     return true;
@@ -80,6 +90,9 @@ private:
   }
 
   void noteHandedOver(const Expr *Argument, SourceRange Failed) {
+    // The list in `Unknown name(a, b)` has no type.
+    if (Argument->getType().isNull())
+      return;
     const CXXRecordDecl *Class = Argument->getType()->getAsCXXRecordDecl();
     if (Class && Class->hasDefinition() && !Class->isEmpty() &&
         !isInSystemHeader(Class))
