@@ -216,11 +216,7 @@ Range Bounds::ofVariable(const Expr *Use, const VarDecl *V,
   auto Writes = Code.writesTo(V);
   // An arm of #if that is off may change it too.
   SourceRange Scope = outermostFunction(In)->getSourceRange();
-  if (!Writes ||
-      llvm::any_of(Uses.Text.spellings(V->getName()), [&](SourceLocation At) {
-        return Scope.fullyContains(At) &&
-               Uses.Text.isConditional(At, V->getLocation());
-      }))
+  if (!Writes || Uses.Text.isNamedConditionally(V, Scope))
     return Any;
 
   for (const Stmt *S = Use; S && !Axis && !isa<LambdaExpr>(S);

@@ -205,12 +205,10 @@ bool mayHideIndexUses(Analysis &A, const Kernel &K, const IndexUses &Uses) {
   const ProjectText &Text = Mentions::of(A).Text;
   // As in an arm of `if constexpr` that no instantiation takes.
   for (StringRef Vector : {"threadIdx", "blockIdx", "blockDim", "gridDim"})
-    for (SourceLocation At : Text.spellings(Vector))
-      if (!Uses.Seen.contains(At) &&
-          llvm::any_of(Uses.Own, [&](SourceRange Body) {
-            return Body.fullyContains(At);
-          }))
-        return true;
+    for (SourceRange Body : Uses.Own)
+      for (SourceLocation At : Text.spellingsIn(Vector, Body))
+        if (!Uses.Seen.contains(At))
+          return true;
   // These tie the kernel to the shape of its grid or block.
   for (const FunctionDecl *Declared : K.Definition->redecls()) {
     llvm::StringSet<> Words = Text.wordsBehind(Declared->getSourceRange());

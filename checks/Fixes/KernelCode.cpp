@@ -83,15 +83,14 @@ bool isSeenWhole(const FunctionDecl *F, const ProjectText &Text) {
                                     "blockDim", "gridDim"},
                                    Word);
     bool IsVariable = Locals.contains(Word) || Variables.contains(Word);
-    for (SourceLocation At : Text.spellings(Word)) {
-      // As in the argument of a macro that this build defines as nothing.
-      if (Range.getAsRange().fullyContains(At))
-        IsSeen &=
-            !IsVariable || InTree.contains(At) || !Text.macroAround(At).empty();
-      else if (Text.isConditional(At, F->getLocation()) &&
-               (Acts || mayCallProject(Word, At, Text, F->getASTContext())))
+    // As in the argument of a macro that this build defines as nothing.
+    for (SourceLocation At : Text.spellingsIn(Word, Range.getAsRange()))
+      IsSeen &=
+          !IsVariable || InTree.contains(At) || !Text.macroAround(At).empty();
+    for (SourceLocation At : Text.conditionalSpellings(Word, F->getLocation()))
+      if (!Range.getAsRange().fullyContains(At) &&
+          (Acts || mayCallProject(Word, At, Text, F->getASTContext())))
         IsSeen &= !Behind.contains(Text.macroAround(At));
-    }
   }
   return IsSeen;
 }

@@ -76,10 +76,7 @@ static std::optional<Launches> launchesFrom(const Mention &M, Bounds &Host,
 
   const Body &Code = Host.bodyOf(In);
   if (!Pointer || !Code.writesTo(Pointer) ||
-      llvm::any_of(Text.spellings(Pointer->getName()), [&](SourceLocation At) {
-        return In->getSourceRange().fullyContains(At) &&
-               Text.isConditional(At, Pointer->getLocation());
-      }))
+      Text.isNamedConditionally(Pointer, In->getSourceRange()))
     return std::nullopt;
   Launches Found;
   for (const DeclRefExpr *Use : Code.usesOf(Pointer)) {

@@ -135,14 +135,7 @@ const VarDecl *LaunchCalls::steadyVariable(const Expr *E,
   if (!Writes || !Writes->empty())
     return nullptr;
   // An arm of #if that is off may change it.
-  SourceRange Scope = In->getSourceRange();
-  return llvm::none_of(Uses.Text.spellings(V->getName()),
-                       [&](SourceLocation At) {
-                         return Scope.fullyContains(At) &&
-                                Uses.Text.isConditional(At, V->getLocation());
-                       })
-             ? V
-             : nullptr;
+  return Uses.Text.isNamedConditionally(V, In->getSourceRange()) ? nullptr : V;
 }
 
 bool LaunchCalls::servesOnly(const VarDecl *V, const FunctionDecl *In,
@@ -164,11 +157,11 @@ bool LaunchCalls::servesOnly(const VarDecl *V, const FunctionDecl *In,
       return false;
   }
   // A template's other instantiations may run other arms of `if constexpr`.
-  return llvm::all_of(
-      Uses.Text.spellings(V->getName()), [&](SourceLocation At) {
-        return !In->isTemplateInstantiation() || At <= V->getLocation() ||
-               !In->getSourceRange().fullyContains(At) || Seen.contains(At);
-      });
+  return !In->isTemplateInstantiation() ||
+         llvm::all_of(Uses.Text.spellingsIn(V->getName(), In->getSourceRange()),
+                      [&](SourceLocation At) {
+                        return At <= V->getLocation() || Seen.contains(At);
+                      });
 }
 
 bool LaunchCalls::isOwnText(const LaunchCall &Site, const Expr *Argument) {

@@ -103,10 +103,9 @@ bool mayHaveRival(const ProjectText &Text, const Decl *D, const Decl *Home) {
   if (!isa<FunctionDecl, ClassTemplateSpecializationDecl>(D) ||
       D->hasAttr<CUDAGlobalAttr>() || !cast<NamedDecl>(D)->getIdentifier())
     return false;
-  return llvm::any_of(Text.spellings(cast<NamedDecl>(D)->getName()),
-                      [&](SourceLocation At) {
-                        return Text.isConditional(At, Home->getLocation());
-                      });
+  return !Text.conditionalSpellings(cast<NamedDecl>(D)->getName(),
+                                    Home->getLocation())
+              .empty();
 }
 
 bool variesByBuild(const ProjectText &Text, ArrayRef<const Decl *> Code,

@@ -128,10 +128,8 @@ private:
     SourceRange Scope(
         Written->getLocation().getLocWithOffset(1),
         cast<FunctionDecl>(Written->getDeclContext())->getEndLoc());
-    return llvm::all_of(Uses.Text.spellings(Written->getName()),
-                        [&](SourceLocation At) {
-                          return !Scope.fullyContains(At) || Seen.contains(At);
-                        });
+    return llvm::all_of(Uses.Text.spellingsIn(Written->getName(), Scope),
+                        [&](SourceLocation At) { return Seen.contains(At); });
   }
 
   /// The kernels from which calls lead to the array.

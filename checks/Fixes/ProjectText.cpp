@@ -6,6 +6,7 @@
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -77,6 +78,8 @@ ProjectText::ProjectText(const ASTContext &AST, bool WholePreamble) : AST(AST) {
     read(File);
   }
   std::ranges::sort(Words, std::less(), &Word::At);
+  for (const Word &Each : Words)
+    Spellings[Each.Text].push_back(Each.At);
 
   SmallVector<OptionalFileEntryRef> Opened;
   Sources.getFileManager().GetUniqueIDMapping(Opened);
@@ -123,10 +126,8 @@ void ProjectText::read(FileID File) {
       for (Conditional &Around : Open)
         Around.HoldsText = true;
       for (size_t I = 0; I < L.size() && Directive != "include"; ++I)
-        if (StringRef Text = wordAt(L, I); !Text.empty()) {
+        if (StringRef Text = wordAt(L, I); !Text.empty())
           Words.push_back({L[I].getLocation(), Text});
-          Spellings[Text].push_back(L[I].getLocation());
-        }
     }
   };
 
@@ -151,6 +152,31 @@ ArrayRef<SourceLocation> ProjectText::spellings(StringRef Name) const {
                                   : ArrayRef(Found->second);
 }
 
+ArrayRef<SourceLocation> ProjectText::spellingsIn(StringRef Name,
+                                                  SourceRange Range) const {
+  ArrayRef<SourceLocation> All = spellings(Name);
+  const SourceLocation *First = llvm::lower_bound(All, Range.getBegin());
+  return {First, std::upper_bound(First, All.end(), Range.getEnd())};
+}
+
+SmallVector<SourceLocation>
+ProjectText::conditionalSpellings(StringRef Name, SourceLocation Home) const {
+  auto [InArms, New] = SpellingsInArms.try_emplace(Name);
+  if (New)
+    llvm::copy_if(spellings(Name), std::back_inserter(InArms->second),
+                  [&](SourceLocation At) { return !armsAround(At).empty(); });
+  return llvm::filter_to_vector(InArms->second, [&](SourceLocation At) {
+    return isConditional(At, Home);
+  });
+}
+
+bool ProjectText::isNamedConditionally(const VarDecl *V,
+                                       SourceRange Scope) const {
+  return llvm::any_of(spellingsIn(V->getName(), Scope), [&](SourceLocation At) {
+    return isConditional(At, V->getLocation());
+  });
+}
+
 llvm::StringSet<> ProjectText::wordsBehind(SourceRange Range) const {
   llvm::StringSet<> Found;
   for (SmallVector<SourceRange> Rest{inFile(Range)}; !Rest.empty();) {
@@ -173,28 +199,24 @@ StringRef ProjectText::macroAround(SourceLocation At) const {
   return At <= Last.At ? Last.Text : "";
 }
 
-/// \p At, and the #include lines that lead to it.
-SmallVector<SourceLocation> ProjectText::wayTo(SourceLocation At) const {
+/// The indices of the arms that hold \p At, or an #include that leads to it.
+ArrayRef<unsigned> ProjectText::armsAround(SourceLocation At) const {
+  auto [Known, New] = ArmsAround.try_emplace(At);
+  if (!New)
+    return Known->second;
   const SourceManager &Sources = AST.getSourceManager();
-  SmallVector<SourceLocation> Way;
   for (At = Sources.getExpansionLoc(At); At.isValid();
        At = Sources.getIncludeLoc(Sources.getFileID(At)))
-    Way.push_back(At);
-  return Way;
+    for (auto [Index, Arm] : llvm::enumerate(Arms))
+      if (contains(Arm, At))
+        Known->second.push_back(Index);
+  return Known->second;
 }
 
 bool ProjectText::isConditional(SourceLocation At, SourceLocation Home) const {
-  auto [Known, New] = Conditionals.try_emplace({At, Home});
-  if (!New)
-    return Known->second;
-  auto Encloses = [](SourceRange Arm, ArrayRef<SourceLocation> Way) {
-    return llvm::any_of(
-        Way, [&](SourceLocation Step) { return contains(Arm, Step); });
-  };
-  SmallVector<SourceLocation> ToCode = wayTo(At), ToHome = wayTo(Home);
-  return Known->second = llvm::any_of(Arms, [&](SourceRange Arm) {
-           return Encloses(Arm, ToCode) && !Encloses(Arm, ToHome);
-         });
+  return llvm::any_of(armsAround(At), [&](unsigned Arm) {
+    return !llvm::is_contained(armsAround(Home), Arm);
+  });
 }
 
 bool ProjectText::mayVary(SourceRange Range, SourceLocation Home) const {

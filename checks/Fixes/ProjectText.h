@@ -14,6 +14,7 @@
 
 namespace clang {
 class ASTContext;
+class VarDecl;
 } // namespace clang
 
 namespace warplint {
@@ -25,6 +26,14 @@ public:
 
   /// Where \p Name stands in code or in a macro's definition.
   llvm::ArrayRef<clang::SourceLocation> spellings(llvm::StringRef Name) const;
+  llvm::ArrayRef<clang::SourceLocation>
+  spellingsIn(llvm::StringRef Name, clang::SourceRange Range) const;
+  /// Those that a build which compiles \p Home might leave out.
+  llvm::SmallVector<clang::SourceLocation>
+  conditionalSpellings(llvm::StringRef Name, clang::SourceLocation Home) const;
+  /// Whether \p V is named in \p Scope under an #if, in an arm that may be off.
+  bool isNamedConditionally(const clang::VarDecl *V,
+                            clang::SourceRange Scope) const;
   /// The names in \p Range, and those in every definition of the macros among
   /// them, and so on.
   llvm::StringSet<> wordsBehind(clang::SourceRange Range) const;
@@ -51,11 +60,11 @@ private:
   };
   void read(clang::FileID File);
   clang::SourceRange inFile(clang::SourceRange Range) const;
-  llvm::SmallVector<clang::SourceLocation>
-  wayTo(clang::SourceLocation At) const;
+  llvm::ArrayRef<unsigned> armsAround(clang::SourceLocation At) const;
 
   const clang::ASTContext &AST;
   std::vector<Word> Words; ///< By location.
+  /// Each list is sorted.
   llvm::StringMap<std::vector<clang::SourceLocation>> Spellings;
   llvm::StringMap<std::vector<clang::SourceRange>> Macros;
   /// The end and the name of each macro, by where it begins.
@@ -65,10 +74,11 @@ private:
   /// The `#include "name"` lines whose file was not read.
   std::vector<Word> Unread;
   llvm::DenseSet<clang::FileID> ReadTwice;
-  /// The answers of isConditional, which each instantiation asks for again.
-  mutable llvm::DenseMap<
-      std::pair<clang::SourceLocation, clang::SourceLocation>, bool>
-      Conditionals;
+  /// Filled on demand: every kernel and instantiation asks for these again.
+  /// A std::vector's elements stay where they are when the map grows.
+  mutable llvm::DenseMap<clang::SourceLocation, std::vector<unsigned>>
+      ArmsAround;
+  mutable llvm::StringMap<std::vector<clang::SourceLocation>> SpellingsInArms;
 };
 
 } // namespace warplint
