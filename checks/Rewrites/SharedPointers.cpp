@@ -39,7 +39,9 @@ std::vector<ParameterPair> sharedPointers(Analysis &A,
     if (!M.Call || !M.In || !M.In->getBody() ||
         M.Call->getNumArgs() != Kernel->getNumParams())
       continue;
-    const Reader Host(M.In);
+    // One function may launch hundreds of kernels.
+    auto &Hosts = A.shared<std::map<const FunctionDecl *, Reader>>();
+    const Reader &Host = Hosts.try_emplace(M.In, M.In).first->second;
     SmallVector<std::pair<unsigned, const Expr *>> Origins;
     for (unsigned Place : llvm::seq(M.Call->getNumArgs())) {
       if (M.Call->getArg(Place)->getType()->isArithmeticType())
