@@ -37,8 +37,11 @@ PythonFlags::extensionsIn(const std::string &Folder) {
 /// Those of the extension that lists \p File, or else of the nearest that may.
 CompileFlags PythonFlags::extensionFlags(const std::string &File) {
   CompileFlags Flags;
+  auto [Folders, IsNew] = Enclosing.try_emplace(sys::path::parent_path(File));
+  if (IsNew)
+    Folders->second = around(File);
   for (bool MustList : {true, false})
-    for (const std::string &Folder : around(File))
+    for (const std::string &Folder : Folders->second)
       for (const python::Extension &Built : extensionsIn(Folder)) {
         auto IsFile = [&](StringRef Source) {
           return realPath(resolvePath(Folder, Source)) == File;

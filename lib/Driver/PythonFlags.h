@@ -21,6 +21,7 @@ private:
 
   IncludeGraph Graph;
   // By folder.
+  llvm::StringMap<std::vector<std::string>> Enclosing;
   llvm::StringMap<std::vector<python::Extension>> Extensions;
   llvm::StringMap<CompileFlags> Torch;
 };

@@ -1,4 +1,3 @@
 add_library(warplintResult STATIC Coverage.cpp Gain.cpp Merge.cpp Ranking.cpp
                                   Serialize.cpp)
-target_link_libraries(warplintResult PUBLIC warplintSupport
-                      PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(warplintResult PUBLIC warplintSupport)

@@ -1,12 +1,16 @@
-// Structs as bytes. The encoding is CBOR, JSON's binary form, because paths and
-// source text need not be UTF-8 and must come back byte for byte.
+// Structs as bytes, for workers, the cache and shards. Only the release that
+// wrote them reads them, so members simply follow each other, with no names.
+// Paths and source text need not be UTF-8, and come back byte for byte.
 #ifndef WARPLINT_RESULT_ENCODING_H
 #define WARPLINT_RESULT_ENCODING_H
 
 #include "Result/Result.h"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
+#include <cstring>
 #include <optional>
+#include <string_view>
+#include <tuple>
 
 namespace warplint {
 
@@ -31,59 +35,77 @@ concept Either = std::same_as<std::remove_const_t<T>, Struct>;
 WARPLINT_MEMBERS(Place, File, Line, Column, EndLine, EndColumn)
 WARPLINT_MEMBERS(Edit, File, Offset, Old, New)
 
-template <typename T> nlohmann::json encode(const T &Value) {
-  using nlohmann::json;
-  if constexpr (IsOptional<T>) {
-    return Value ? encode(*Value) : json();
+template <typename T>
+concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+template <typename T> void encode(const T &Value, std::string &Bytes) {
+  if constexpr (Scalar<T>) {
+    Bytes.append(reinterpret_cast<const char *>(&Value), sizeof(T));
+  } else if constexpr (std::same_as<T, std::string>) {
+    encode(static_cast<uint32_t>(Value.size()), Bytes);
+    Bytes += Value;
+  } else if constexpr (IsOptional<T>) {
+    encode(static_cast<uint8_t>(Value.has_value()), Bytes);
+    if (Value)
+      encode(*Value, Bytes);
   } else if constexpr (IsVector<T> || IsArray<T>) {
-    json Items = json::array();
+    if constexpr (IsVector<T>)
+      encode(static_cast<uint32_t>(Value.size()), Bytes);
     for (const auto &Item : Value)
-      Items.push_back(encode(Item));
-    return Items;
-  } else if constexpr (requires { members(Value); }) {
-    json Items = json::array();
-    std::apply([&](auto &...Member) { (Items.push_back(encode(Member)), ...); },
-               members(Value));
-    return Items;
+      encode(Item, Bytes);
   } else {
-    return Value;
+    std::apply([&](auto &...Member) { (encode(Member, Bytes), ...); },
+               members(Value));
   }
 }
 
-template <typename T> void decode(const nlohmann::json &From, T &Value) {
-  if constexpr (IsOptional<T>) {
-    if (!From.is_null())
-      decode(From, Value.emplace());
-  } else if constexpr (IsVector<T>) {
-    for (const nlohmann::json &Item : From)
-      decode(Item, Value.emplace_back());
-  } else if constexpr (IsArray<T>) {
-    for (size_t I = 0; I < Value.size(); ++I)
-      decode(From.at(I), Value[I]);
-  } else if constexpr (requires { members(Value); }) {
-    size_t Next = 0;
-    std::apply([&](auto &...Member) { (decode(From.at(Next++), Member), ...); },
-               members(Value));
+/// Takes \p Value from the front of \p Bytes. False if they end too soon.
+template <typename T> bool decode(std::string_view &Bytes, T &Value) {
+  if constexpr (Scalar<T>) {
+    if (Bytes.size() < sizeof(T))
+      return false;
+    std::memcpy(&Value, Bytes.data(), sizeof(T));
+    Bytes.remove_prefix(sizeof(T));
+    return true;
+  } else if constexpr (std::same_as<T, std::string>) {
+    uint32_t Size = 0;
+    if (!decode(Bytes, Size) || Size > Bytes.size())
+      return false;
+    Value = Bytes.substr(0, Size);
+    Bytes.remove_prefix(Size);
+    return true;
+  } else if constexpr (IsVector<T> || IsArray<T>) {
+    if constexpr (IsVector<T>) {
+      uint32_t Count = 0;
+      if (!decode(Bytes, Count) || Count > Bytes.size())
+        return false;
+      Value.resize(Count);
+    }
+    return std::ranges::all_of(Value,
+                               [&](auto &Item) { return decode(Bytes, Item); });
+  } else if constexpr (IsOptional<T>) {
+    uint8_t IsThere = 0;
+    return decode(Bytes, IsThere) &&
+           (!IsThere || decode(Bytes, Value.emplace()));
   } else {
-    From.get_to(Value);
+    return std::apply(
+        [&](auto &...Member) { return (decode(Bytes, Member) && ...); },
+        members(Value));
   }
 }
 
 template <typename T> std::string toBytes(const T &Value) {
   std::string Bytes;
-  nlohmann::json::to_cbor(encode(Value), Bytes);
+  encode(Value, Bytes);
   return Bytes;
 }
 
-/// Nothing if \p Bytes are not what toBytes() writes.
+/// Nothing if \p Bytes end before a whole T does, or go on after it.
 template <typename T> std::optional<T> fromBytes(std::string_view Bytes) {
-  try {
-    T Value;
-    decode(nlohmann::json::from_cbor(Bytes), Value);
-    return Value;
-  } catch (const nlohmann::json::exception &) {
+  T Value;
+  if (!decode(Bytes, Value) || !Bytes.empty())
     return std::nullopt;
-  }
+  return Value;
 }
 
 } // namespace warplint

@@ -35,6 +35,12 @@ TEST(Serialize, RejectsEveryTruncation) {
     EXPECT_FALSE(deserialize(Bytes.substr(0, Size))) << Size;
 }
 
+TEST(Serialize, RejectsTrailingBytesAndImpossibleLengths) {
+  std::string Bytes = serialize(fileWith("/a.cu", 32));
+  EXPECT_FALSE(deserialize(Bytes + '\0'));
+  EXPECT_FALSE(deserialize(std::string(Bytes.size(), '\xFF')));
+}
+
 TEST(Merge, KeepsTheWorstInAnyOrder) {
   FileResult Mild = fileWith("/a.cu", 2), Bad = fileWith("/b.cu", 32);
   for (const RunResult &Run : {merge({Mild, Bad}), merge({Bad, Mild})}) {
