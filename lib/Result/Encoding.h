@@ -7,7 +7,6 @@
 #include "Result/Result.h"
 
 #include <algorithm>
-#include <cstring>
 #include <optional>
 #include <string_view>
 #include <tuple>
@@ -64,7 +63,7 @@ template <typename T> bool decode(std::string_view &Bytes, T &Value) {
   if constexpr (Scalar<T>) {
     if (Bytes.size() < sizeof(T))
       return false;
-    std::memcpy(&Value, Bytes.data(), sizeof(T));
+    Bytes.copy(reinterpret_cast<char *>(&Value), sizeof(T));
     Bytes.remove_prefix(sizeof(T));
     return true;
   } else if constexpr (std::same_as<T, std::string>) {
