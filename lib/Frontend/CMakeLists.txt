@@ -2,7 +2,7 @@ add_library(warplintFrontend STATIC HeavyHeaders.cpp KernelWords.cpp Lenders.cpp
   Parse.cpp ParseLog.cpp Precompiled.cpp TokenOutline.cpp)
 target_link_libraries(warplintFrontend
   PUBLIC warplintCache warplintPatches warplintScan
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE warplintResult)
 
 # Programs find these headers at ../share/warplint.
 set(resources ${PROJECT_BINARY_DIR}/share/warplint)

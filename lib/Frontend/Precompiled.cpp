@@ -4,6 +4,7 @@
 #include "Commands/Toolkit.h"
 #include "Frontend/HeavyHeaders.h"
 #include "Frontend/Parse.h"
+#include "Result/Encoding.h"
 #include "Scan/IncludeGraph.h"
 #include "Support/Files.h"
 
@@ -11,13 +12,9 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
-#include <nlohmann/json.hpp>
-
 using namespace llvm;
 
 namespace warplint {
-
-using Json = nlohmann::json;
 
 namespace {
 /// What to precompile, and how.
@@ -26,6 +23,16 @@ struct Recipe {
   std::string Header;
   bool SkipsBodies = true, KeepsWords = false;
 };
+
+/// What the cache keeps of a Precompiled, with lists for its sets and maps.
+struct StoredHeader {
+  std::string Path, Words;
+  std::vector<std::string> Sources, DeviceMacros;
+  decltype(ParseLog::Lessons::Readings) Readings;
+  std::vector<std::pair<std::string, std::string>> Launchers;
+};
+WARPLINT_MEMBERS(StoredHeader, Path, Words, Sources, DeviceMacros, Readings,
+                 Launchers)
 } // namespace
 
 /// Five bytes seldom collide, and a collision only forgoes a shortcut.
@@ -39,36 +46,33 @@ static bool mentions(const Precompiled &Header, StringRef Word) {
   return StringRef(Header.Words).contains(hashOf(Word));
 }
 
-static std::string pack(const std::string &Path, ParseLog Log,
-                        const std::vector<uint8_t> &Words) {
-  std::erase_if(Log.Sources, [](const std::string &Source) {
-    return Source.starts_with(resourceFolder());
-  });
-  std::map<std::string, std::string> Launchers;
+static std::string pack(const std::string &Path, const ParseLog &Log,
+                        const std::string &Words) {
+  StoredHeader Stored{
+      .Path = Path, .Words = Words, .Readings = Log.Learned.Readings};
+  for (const std::string &Source : Log.Sources)
+    if (!Source.starts_with(resourceFolder()))
+      Stored.Sources.push_back(Source);
+  for (StringRef Macro : Log.Learned.DeviceMacros.keys())
+    Stored.DeviceMacros.emplace_back(Macro);
   for (const auto &[Name, Kernel] : Log.Learned.Launchers)
-    Launchers.emplace(Name, Kernel);
-  auto Macros = Log.Learned.DeviceMacros.keys();
-  std::string Bytes;
-  Json::to_cbor(
-      Json::array({Path, Log.Sources, Log.Learned.Readings, Launchers,
-                   std::set<std::string>(Macros.begin(), Macros.end()),
-                   Json::binary(Words)}),
-      Bytes);
-  return Bytes;
+    Stored.Launchers.emplace_back(Name, Kernel);
+  return toBytes(Stored);
 }
 
-/// The store has checked that the bytes are whole.
-static Precompiled unpack(const std::string &Bytes) {
-  const Json Parts = Json::from_cbor(Bytes);
+/// Nothing for an empty payload.
+static std::optional<Precompiled> unpack(const std::string &Bytes) {
+  std::optional<StoredHeader> Stored = fromBytes<StoredHeader>(Bytes);
+  if (!Stored)
+    return std::nullopt;
   Precompiled Header;
-  Parts[0].get_to(Header.Path);
-  Parts[1].get_to(Header.Sources);
-  Parts[2].get_to(Header.Learned.Readings);
-  for (const auto &[Name, Kernel] : Parts[3].items())
-    Kernel.get_to(Header.Learned.Launchers[Name]);
-  Header.Learned.DeviceMacros.insert_range(
-      Parts[4].get<std::vector<std::string>>());
-  Header.Words = toStringRef(Parts[5].get_binary());
+  Header.Path = std::move(Stored->Path);
+  Header.Words = std::move(Stored->Words);
+  Header.Sources.insert(Stored->Sources.begin(), Stored->Sources.end());
+  Header.Learned.DeviceMacros.insert_range(Stored->DeviceMacros);
+  Header.Learned.Readings = std::move(Stored->Readings);
+  for (const auto &[Name, Kernel] : Stored->Launchers)
+    Header.Learned.Launchers[Name] = Kernel;
   return Header;
 }
 
@@ -85,16 +89,16 @@ static void build(const CacheSlot &Slot, const Recipe &Wanted) {
                   .SkipsBodies = Wanted.SkipsBodies,
                   .IsLibrary = isWithin(Wanted.Header, resourceFolder())},
                  Wanted.Header, Log, Words);
-  std::vector<uint8_t> Hashes;
+  std::string Hashes;
   if (Wanted.KeepsWords)
     for (StringRef Word : Words.keys())
-      append_range(Hashes, hashOf(Word));
+      Hashes += hashOf(Word);
   std::string Payload;
   if (!Bytes.empty()) {
     std::optional<std::string> Path = Slot.storeFile(Bytes, Needs);
     if (!Path)
       return;
-    Payload = pack(*Path, std::move(Log), Hashes);
+    Payload = pack(*Path, Log, Hashes);
   }
   Slot.store(Needs, Payload);
 }
@@ -118,9 +122,7 @@ static std::optional<Precompiled> obtain(const Recipe &Wanted,
       build(Slot, Wanted);
       Payload = Load();
     });
-  if (!Payload || Payload->empty())
-    return std::nullopt;
-  return unpack(*Payload);
+  return Payload ? unpack(*Payload) : std::nullopt;
 }
 
 static std::string bundlePath(StringRef Name) {

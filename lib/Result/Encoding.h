@@ -35,6 +35,12 @@ WARPLINT_MEMBERS(Place, File, Line, Column, EndLine, EndColumn)
 WARPLINT_MEMBERS(Edit, File, Offset, Old, New)
 
 template <typename T>
+  requires Either<T, std::pair<typename T::first_type, typename T::second_type>>
+auto members(T &Pair) {
+  return std::tie(Pair.first, Pair.second);
+}
+
+template <typename T>
 concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 template <typename T> void encode(const T &Value, std::string &Bytes) {
