@@ -12,8 +12,11 @@ using namespace llvm;
 
 namespace warplint {
 
-static std::vector<std::string> around(StringRef File) {
-  return foldersAround(File, *vfs::getRealFileSystem());
+const std::vector<std::string> &PythonFlags::around(const std::string &File) {
+  auto [Known, IsNew] = Enclosing.try_emplace(sys::path::parent_path(File));
+  if (IsNew)
+    Known->second = foldersAround(File, *vfs::getRealFileSystem());
+  return Known->second;
 }
 
 const std::vector<python::Extension> &
@@ -37,11 +40,8 @@ PythonFlags::extensionsIn(const std::string &Folder) {
 /// Those of the extension that lists \p File, or else of the nearest that may.
 CompileFlags PythonFlags::extensionFlags(const std::string &File) {
   CompileFlags Flags;
-  auto [Folders, IsNew] = Enclosing.try_emplace(sys::path::parent_path(File));
-  if (IsNew)
-    Folders->second = around(File);
   for (bool MustList : {true, false})
-    for (const std::string &Folder : Folders->second)
+    for (const std::string &Folder : around(File))
       for (const python::Extension &Built : extensionsIn(Folder)) {
         auto IsFile = [&](StringRef Source) {
           return realPath(resolvePath(Folder, Source)) == File;
@@ -63,7 +63,8 @@ const CompileFlags &PythonFlags::torchFor(const std::string &File) {
 }
 
 /// CuPy and PyCUDA put their own headers on the include path.
-static CompileFlags packageHeaders(const std::string &File, StringRef Text) {
+CompileFlags PythonFlags::packageHeaders(const std::string &File,
+                                         StringRef Text) {
   CompileFlags Flags;
   for (auto [Mark, Below] : {std::pair("cupy/", "/cupy/_core/include"),
                              std::pair("pycuda-", "/pycuda/cuda")})

@@ -14,10 +14,12 @@ public:
   CompileFlags flagsFor(const std::string &File, const CompileFlags &Known);
 
 private:
+  const std::vector<std::string> &around(const std::string &File);
   /// Those that the scripts in \p Folder build.
   const std::vector<python::Extension> &extensionsIn(const std::string &Folder);
   CompileFlags extensionFlags(const std::string &File);
   const CompileFlags &torchFor(const std::string &File);
+  CompileFlags packageHeaders(const std::string &File, llvm::StringRef Text);
 
   IncludeGraph Graph;
   // By folder.
