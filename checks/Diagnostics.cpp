@@ -82,7 +82,6 @@ void WarpCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
 
 void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
   Settings Wanted;
-  Wanted.Level = Options.getLocalOrGlobal("CudaConfidence", Wanted.Level);
   StringRef Target = Result.Context->getTargetInfo().getTargetOpts().CPU;
   if (unsigned Arch;
       Target.consume_front("sm_") && !Target.consumeInteger(10, Arch))
@@ -92,15 +91,18 @@ void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
     configurationDiag("invalid configuration value '%0' for option 'CudaGpu'; "
                       "expected the name of a card, such as H100")
         << Wanted.Card;
+  double MinGain = DefaultMinGain;
   if (std::optional<StringRef> Text = Options.getLocalOrGlobal("CudaMinGain")) {
     if (double Percent;
         !Text->getAsDouble(Percent) && Percent >= 0 && Percent <= 100)
-      Wanted.MinGain = Percent / 100;
+      MinGain = Percent / 100;
     else
       configurationDiag("invalid configuration value '%0' for option "
                         "'CudaMinGain'; expected a number from 0 to 100")
           << *Text;
   }
+  Wanted.Reported = Cutoffs(
+      Options.getLocalOrGlobal("CudaConfidence", Confidence::Likely), MinGain);
 
   // Clang would name an unnamed type by the path of its file. Other checks and
   // the editor's hovers get their own policy back.

@@ -2,6 +2,7 @@
 #ifndef WARPLINT_CHECKS_OCCURRENCES_H
 #define WARPLINT_CHECKS_OCCURRENCES_H
 
+#include "Result/Cutoffs.h"
 #include "checks/Draft.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -19,8 +20,8 @@ std::string templateArguments(const clang::FunctionDecl *Kernel);
 class OccurrenceSet {
 public:
   void add(const Draft &Offered);
-  /// Those that show at \p Level. Two can be equal, as in one use of a macro.
-  std::vector<Occurrence> list(Places &Map, Confidence Level) const;
+  /// Those that are \p Reported. Two can be equal, as in one use of a macro.
+  std::vector<Occurrence> list(Places &Map, const Cutoffs &Reported) const;
 
 private:
   struct Entry {

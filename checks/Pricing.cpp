@@ -3,7 +3,6 @@
 #include "Analysis/Places.h"
 #include "Cost/Model.h"
 #include "Program/Syntax.h"
-#include "checks/Fixes/Trial.h"
 #include "checks/Occurrences.h"
 
 using namespace clang;
@@ -39,17 +38,18 @@ public:
       priceAlone(C);
     std::erase_if(All, [&](const auto &Entry) {
       const Cause &C = Entry.second;
-      return C.Drafts[0]->OnlyIfItPays && C.Mending.AtBest < leastGain(Wanted);
+      return C.Drafts[0]->OnlyIfItPays &&
+             !Wanted.Reported.pays(C.Mending.AtBest);
     });
     After = loadsWithout(nullptr, Launched);
     // Faults may hide one another. Beside one that warns anyway, a hidden one
     // can wait for the next run, unless it is large.
     constexpr double LargeGain = 0.2;
     bool Warns = llvm::any_of(All, [&](const auto &Entry) {
-      return Entry.second.Mending.AtBest >= Wanted.MinGain;
+      return Wanted.Reported.isEnough(Entry.second.Mending.AtBest);
     });
     for (Cause &C : llvm::make_second_range(All))
-      if (All.size() > 1 && C.Mending.AtBest < Wanted.MinGain)
+      if (All.size() > 1 && !Wanted.Reported.isEnough(C.Mending.AtBest))
         if (double Last =
                 gainFrom(loadsWithout(&C, Full), loadsWithout(nullptr, Full));
             !Warns || Last >= LargeGain)
@@ -169,7 +169,8 @@ std::vector<Estimate> price(Analysis &A, ArrayRef<Draft *> Drafts) {
   }
   for (Draft *D : Drafts) {
     D->IsWithdrawn = D->OnlyIfItPays && !D->Mending;
-    D->IsMinor = D->Mending && D->Mending->AtBest < A.settings().MinGain;
+    D->IsMinor =
+        D->Mending && !A.settings().Reported.isEnough(D->Mending->AtBest);
   }
   return Estimates;
 }

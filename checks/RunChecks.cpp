@@ -20,6 +20,16 @@ void registerChecks(tidy::ClangTidyCheckFactories &Factories) {
 #undef WARPLINT_LISTED
 }
 
+std::vector<std::string> checkNames() {
+  tidy::ClangTidyCheckFactories Factories;
+  registerChecks(Factories);
+  std::vector<std::string> Names;
+  for (const auto &Factory : Factories)
+    Names.emplace_back(Factory.getKey());
+  llvm::sort(Names);
+  return Names;
+}
+
 /// The kernels, and what was judged of each.
 static CheckedFile listKernels(Analysis &A) {
   CheckedFile Checked;

@@ -40,6 +40,9 @@ struct CheckedFile {
 /// Adds every cuda-* check.
 void registerChecks(clang::tidy::ClangTidyCheckFactories &Factories);
 
+/// Of all of them, sorted.
+std::vector<std::string> checkNames();
+
 /// Runs the checks that \p Tidy enables over a parsed file. Findings come back
 /// with NOLINT, WarningsAsErrors and the confidence level applied, and none lie
 /// in system headers; header filters are the caller's. Bad option values and

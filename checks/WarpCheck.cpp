@@ -106,7 +106,7 @@ void WarpCheck::offer(Draft D, double Severity,
   Occurrences[Identity].add(D);
   // The gain is that of mending all that show.
   auto Mends = std::exchange(D.Mends, {});
-  if (D.Certainty > Level)
+  if (!Reported.shows(D.Certainty))
     Mends.clear();
   Offer Next{std::move(D), Severity, std::move(Word)};
   auto [It, New] = Offers.try_emplace(Identity, Next);
@@ -168,21 +168,27 @@ void WarpCheck::addContext(Draft &D, const Profile &P, uint32_t Site, World W,
 
 std::vector<Draft> &WarpCheck::draft(Analysis &A) {
   Map.emplace(A.ast());
-  Level = A.settings().Level;
+  Reported = A.settings().Reported;
+  // These runs share a budget, so their order must not depend on the checks.
+  for (const Kernel &K : A.kernels())
+    A.costsOf(K);
+  unsigned Marks = A.marks();
   inspect(A);
   const SourceManager &Sources = A.ast().getSourceManager();
   Drafts.clear();
   for (auto &[Identity, O] : std::exchange(Offers, {})) {
     Draft &D = O.Worded;
-    if (D.Certainty > Level || D.Range.isInvalid() ||
+    if (!Reported.shows(D.Certainty) || D.Range.isInvalid() ||
         Sources.isInSystemHeader(Sources.getExpansionLoc(D.Range.getBegin())) ||
         !O.Word(D) || isSilenced(Sources, D.Range.getBegin()))
       continue;
     D.Check = Name;
-    D.Occurrences = Occurrences[Identity].list(*Map, Level);
+    D.Occurrences = Occurrences[Identity].list(*Map, Reported);
     Drafts.push_back(std::move(D));
   }
   Occurrences.clear();
+  if (!Drafts.empty() || A.marks() != Marks || A.settings().KeepSites)
+    Reported.noteActive(Name);
   return Drafts;
 }
 
@@ -193,8 +199,10 @@ bool WarpCheck::isSilenced(const SourceManager &Sources, SourceLocation At) {
       DiagnosticsEngine::Warning,
       Diagnostic(&Sources.getDiagnostics(), At, 0, NoArguments, ""), Name,
       Unmatched, /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
-  for (const tooling::Diagnostic &Error : Unmatched)
+  for (const tooling::Diagnostic &Error : Unmatched) {
     Tidy.diag(Error);
+    Reported.noteActive(Name);
+  }
   return Silenced;
 }
 

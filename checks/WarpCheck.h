@@ -83,7 +83,7 @@ private:
   using LineAndSubject = std::tuple<Place, std::string, std::string>;
   std::map<LineAndSubject, Offer> Offers;
   std::map<LineAndSubject, OccurrenceSet> Occurrences;
-  Confidence Level = Confidence::Likely;
+  Cutoffs Reported;
   std::vector<Draft> Drafts;
   std::shared_ptr<WatchedParse> Parse; ///< That of clang-tidy or clangd.
 };

@@ -142,12 +142,6 @@ const TrialOutcome *outcomeOf(Analysis &A, const Profile &P, const Launch &L,
   return &New;
 }
 
-double leastGain(const Settings &Wanted) {
-  // The model cannot tell a smaller gain from none, whatever --min-gain says.
-  constexpr double Noticeable = 0.01;
-  return std::max(Wanted.MinGain, Noticeable);
-}
-
 Payoff Payoff::with(const Payoff &Other) const {
   return {std::max(Gain, Other.Gain), std::max(AtBest, Other.AtBest),
           std::min(AtWorst, Other.AtWorst)};
@@ -156,7 +150,7 @@ Payoff Payoff::with(const Payoff &Other) const {
 bool Payoff::pays(const Settings &Wanted) const {
   // Other warps are sampled after a change, so equal times differ this much.
   constexpr double Noise = 0.02;
-  return AtBest >= leastGain(Wanted) && AtWorst > -Noise;
+  return AtWorst > -Noise && Wanted.Reported.pays(AtBest);
 }
 
 const LaunchCost &launchCostOf(Analysis &A, const Profile &P) {

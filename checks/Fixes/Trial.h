@@ -43,9 +43,6 @@ struct TrialOutcome {
 const TrialOutcome *outcomeOf(Analysis &A, const Profile &P, const Launch &L,
                               const Overrides &Changes);
 
-/// The smallest share of a kernel's time that is worth a finding or a fix.
-double leastGain(const Settings &Wanted);
-
 /// The share of a kernel's time that a change saves; negative if it costs.
 struct Payoff {
   double Gain = 0;    ///< As it is launched.

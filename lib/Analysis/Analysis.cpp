@@ -86,7 +86,7 @@ const std::deque<Kernel> &Analysis::kernels() {
       uint64_t Share = std::min(
           LaunchSteps, (FileSteps - std::min(Spent, FileSteps)) / Waiting--);
       Profile &P = K->Profiles.emplace_back(
-          profileLaunch(runsOf(Names), {L, Share, Wanted.Level}));
+          profileLaunch(runsOf(Names), {L, Share, Wanted.Reported}));
       P.Surest =
           L.RestsOnCard ? std::max(Own.Surest, Confidence::Likely) : Own.Surest;
       Spent += P.Steps;
@@ -144,6 +144,7 @@ const std::vector<LaunchCost> &Analysis::costsOf(const Kernel &K) {
 std::optional<LaunchCost> Analysis::tryCost(const Profile &Before,
                                             const Launch &L,
                                             const Overrides &Changes) {
+  ++Marks;
   if (TrialSteps > MaxTrialSteps)
     return std::nullopt;
   LaunchCost After = costOf(Before, L, Changes);
@@ -155,11 +156,12 @@ std::optional<Profile> Analysis::tryChange(const Profile &Before,
                                            const Launch &L,
                                            const Overrides &Changes,
                                            GiveUp Hopeless) {
+  ++Marks;
   if (TrialSteps > MaxTrialSteps)
     return std::nullopt;
-  Profile After =
-      profileLaunch(runsOf(*Before.Names), {L, Before.Allowance, Wanted.Level,
-                                            Before.Plan, Changes, Hopeless});
+  Profile After = profileLaunch(
+      runsOf(*Before.Names),
+      {L, Before.Allowance, Wanted.Reported, Before.Plan, Changes, Hopeless});
   TrialSteps += After.Steps;
   return After;
 }

@@ -64,10 +64,14 @@ public:
                                     const Overrides &Changes);
   /// The one T of this analysis, in which checks share what they have tried.
   template <class T> T &shared() {
+    ++Marks;
     std::shared_ptr<void> &Slot = Shared[typeid(T)];
     return *static_cast<T *>(
         (Slot ? Slot : Slot = std::make_shared<T>()).get());
   }
+  /// Rises with all that one check may leave behind for the next: a trial, and
+  /// a use of what they share.
+  unsigned marks() const { return Marks; }
   AstFacts &facts() const { return *Facts; }
 
 private:
@@ -89,6 +93,7 @@ private:
   llvm::DenseSet<const Kernel *> FullyPriced;
   std::unique_ptr<WarpRuns> Latest; ///< Of the instantiation that ran last.
   uint64_t TrialSteps = 0, OtherGridSteps = 0;
+  unsigned Marks = 0;
   std::map<std::type_index, std::shared_ptr<void>> Shared;
 };
 

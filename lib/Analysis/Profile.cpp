@@ -83,8 +83,8 @@ public:
             .DistantBlocks = Distant};
   }
 
-  /// Whether another world could change a verdict that shows at \p Level.
-  bool needsOtherWorlds(Confidence Level) const {
+  /// Whether another world could change a verdict that is \p Reported.
+  bool needsOtherWorlds(const Cutoffs &Reported) const {
     constexpr Unknowns Open = unknown::Assumed | unknown::Data;
     bool Guessed = P.Start.in(World::Round).BlockAssumed;
     if (!(Consulted & Open) && !Guessed)
@@ -99,14 +99,19 @@ public:
       if (T.Actual > CleanRatio * T.Ideal)
         return Moves || Abstains || (T.Guard & ~unknown::Sampled) ||
                T.Actual < PlainRatio * T.Ideal;
-      return (T.Spread & Open) && (Abstains || Level == Confidence::Possible);
+      return (T.Spread & Open) && Abstains;
+    };
+    auto MayBeWasteful = [&](const ByWorld<AccessTally> &Worlds) {
+      return Worlds.voters()[0].second->Spread & Open;
     };
     auto Branch = [&](const ByWorld<BranchTally> &Worlds) {
       const BranchTally &T = *Worlds.voters()[0].second;
       return T.Splits > 0 && (Guessed || ((T.DependsOn | T.Guard) & Open));
     };
     return PicksArray || anyAccess(P, Access) ||
-           any_of(make_second_range(P.Branches), Branch);
+           any_of(make_second_range(P.Branches), Branch) ||
+           (anyAccess(P, MayBeWasteful) &&
+            Reported.shows(Confidence::Possible));
   }
 
   /// Notes the code that no thread of this launch can run.
@@ -223,7 +228,7 @@ Profile profileLaunch(WarpRuns &Runs, const ProfileRequest &Wanted) {
     Fuller.Steps += P.Steps;
     return Fuller;
   }
-  if (Runner.needsOtherWorlds(Wanted.Level) &&
+  if (Runner.needsOtherWorlds(Wanted.Reported) &&
       !(Wanted.Hopeless && Wanted.Hopeless(P)))
     for (World W : drop_begin(AllWorlds))
       Runner.runWorld(W, P.Allowance / OtherWorldShare);

@@ -8,6 +8,7 @@
 #include "Passes/Branches.h"
 #include "Passes/Requests.h"
 #include "Passes/Usage.h"
+#include "Result/Cutoffs.h"
 
 #include <map>
 
@@ -100,7 +101,7 @@ using GiveUp = llvm::function_ref<bool(const Profile &)>;
 struct ProfileRequest {
   Launch Start;
   uint64_t Allowance; ///< About how many steps it may take.
-  Confidence Level;
+  Cutoffs Reported;
   // For the trial of a change, which samples as the original did.
   std::optional<SamplingPlan> Plan;
   Overrides Changes;

@@ -3,14 +3,14 @@
 #define WARPLINT_ANALYSIS_SETTINGS_H
 
 #include "Hardware/Gpu.h"
-#include "Result/Result.h"
+#include "Result/Cutoffs.h"
 
 #include <map>
 
 namespace warplint {
 
 struct Settings {
-  Confidence Level = Confidence::Likely;
+  Cutoffs Reported;
   unsigned Arch = 80; ///< The compute capability, as in sm_80.
   /// Whether the result lists every access and branch, clean ones too.
   bool KeepSites = false;
@@ -26,8 +26,6 @@ struct Settings {
   std::string Card;
   /// The program's own arguments, without its name. Absent if unknown.
   std::optional<std::vector<std::string>> Arguments;
-  /// A finding that gains less than this share of its kernel's time is minor.
-  double MinGain = 0.05;
 
   const Gpu &gpu() const {
     const Gpu *Named = gpuNamed(Card);

@@ -224,10 +224,7 @@ Expected<Config> loadConfig(const Options &Given, StringRef Folder) {
 
   ClangTidyCheckFactories Factories;
   registerChecks(Factories);
-  std::vector<std::string> Known;
-  for (const auto &Factory : Factories)
-    Known.emplace_back(Factory.getKey());
-  sort(Known);
+  std::vector<std::string> Known = checkNames();
 
   Config Result;
   Result.HeaderFilter =
@@ -259,20 +256,22 @@ Expected<Config> loadConfig(const Options &Given, StringRef Folder) {
   if (Error Fault = confidenceIn(Read->CheckOptions).moveInto(Result.Level))
     return Fault;
   Result.Level = Given.Level.value_or(Result.Level);
-  Effective.CheckOptions[ConfidenceKey] = nameOf(Result.Level);
   if (Error Fault = readCostOptions(Read->CheckOptions, Given, Result))
     return Fault;
   if (Result.Card)
     Effective.CheckOptions[GpuKey] = StringRef(Result.Card->Name);
-  std::string Percent;
-  raw_string_ostream(Percent) << format("%.12g", 100 * Result.MinGain);
-  Effective.CheckOptions[MinGainKey] = StringRef(Percent);
-  Effective.Checks = "-*," + join(Result.Checks, ",");
   Effective.WarningsAsErrors = join(splitGlobs(Errors), ",");
   Effective.HeaderFilterRegex = Result.HeaderFilter;
   Effective.ExcludeHeaderFilterRegex = Result.ExcludeHeaderFilter;
   Effective.ExtraArgsBefore = Read->ExtraArgsBefore;
   Effective.ExtraArgs = Read->ExtraArgs;
+  Result.Remainder = configurationAsText(Effective);
+
+  Effective.Checks = "-*," + join(Result.Checks, ",");
+  Effective.CheckOptions[ConfidenceKey] = nameOf(Result.Level);
+  std::string Percent;
+  raw_string_ostream(Percent) << format("%.12g", 100 * Result.MinGain);
+  Effective.CheckOptions[MinGainKey] = StringRef(Percent);
   Result.Text = configurationAsText(Effective);
   return Result;
 }

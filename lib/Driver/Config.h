@@ -20,9 +20,10 @@ struct Config {
   std::vector<std::string> ArgsBefore, ArgsAfter;
   Confidence Level = Confidence::Likely; ///< The least certain to report.
   const Gpu *Card = nullptr; ///< Null for the usual one of each file's target.
-  double MinGain = Settings().MinGain;
+  double MinGain = DefaultMinGain;
   /// All of it as YAML, with every option of the checks spelled out.
   std::string Text;
+  std::string Remainder; ///< The same without Checks, Level and MinGain.
 };
 
 llvm::Expected<Config> loadConfig(const Options &Given, llvm::StringRef Folder);

@@ -5,6 +5,7 @@
 #include "Patches/Linking.h"
 #include "Program/Syntax.h"
 #include "checks/Fixes/OutsideLaunches.h"
+#include "checks/RunChecks.h"
 
 #include "clang-tidy/NoLintDirectiveHandler.h"
 #include "clang/AST/ASTContext.h"
@@ -33,11 +34,12 @@ llvm::DenseSet<const FunctionDecl *> linkDeviceFunctions(ASTContext &AST) {
   return Borrowed;
 }
 
-void exchangeLaunches(Analysis &A, ArrayRef<std::string> Checks,
-                      const Traffic &Received, Traffic &Sent) {
+void exchangeLaunches(Analysis &A, const Traffic &Received, Traffic &Sent) {
   receiveOffers(A, Received);
   const SourceManager &Sources = A.ast().getSourceManager();
   tidy::NoLintDirectiveHandler NoLint;
+  // The kernel's file may run checks that this one does not.
+  std::vector<std::string> Checks = checkNames();
   Places Map(A.ast());
   Symbols Linked(A.ast(), A.program());
   llvm::DenseMap<const Decl *, std::optional<unsigned>> OffersByKernel;

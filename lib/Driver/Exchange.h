@@ -14,10 +14,8 @@ llvm::DenseSet<const clang::FunctionDecl *>
 linkDeviceFunctions(clang::ASTContext &AST);
 
 /// Adds the launches of other files' kernels to \p Sent, and lets fixes edit
-/// those that it has \p Received. \p Checks are those that a NOLINT at a launch
-/// may silence.
-void exchangeLaunches(Analysis &A, llvm::ArrayRef<std::string> Checks,
-                      const Traffic &Received, Traffic &Sent);
+/// those that it has \p Received.
+void exchangeLaunches(Analysis &A, const Traffic &Received, Traffic &Sent);
 
 } // namespace warplint
 

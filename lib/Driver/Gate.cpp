@@ -147,7 +147,7 @@ static Expected<RunResult> gate(const Options &Given,
   Expected<Baseline> Accepted = readGivenBaseline(Given);
   if (!Accepted)
     return Accepted.takeError();
-  Confidence Level = Given.Wanted.Level;
+  Confidence Level = Given.Level.value_or(Confidence::Likely);
   Expected<RunResult> Run =
       Given.Merge ? mergeShards(Given.Inputs, Level) : Lint(Level);
   if (!Run)

@@ -30,11 +30,11 @@ namespace {
 /// shortcut, so the parses are few.
 class Linter {
 public:
-  Linter(const LintRequest &Request, FileLinks &Links, Dependencies &Needs,
+  Linter(const LintRequest &Request, FileLinks &Links, Grounds &Rests,
          FileSystemRef Files)
       : Request(Request), Work(Request.Work), Given(Request.Given),
-        Links(Links), Needs(Needs), Flags(Work.Flags),
-        FS(respelling(std::move(Files), HostSide)),
+        Links(Links), Needs(Rests.Files), Room(Rests.Settings),
+        Flags(Work.Flags), FS(respelling(std::move(Files), HostSide)),
         SkipsBodies(!Given.NoShortcuts) {}
 
   FileResult run() {
@@ -57,7 +57,6 @@ public:
                   Analysing.count(),
                   Parses > 1 ? "; parsed " + utostr(Parses) + " times" : ""));
     Result->File = Work.File;
-    Result->MinGain = Work.Settings->MinGain;
     append_range(Result->Notices, Flags.Notices);
     if (Work.Toolkit.empty())
       Result->Notices.push_back(
@@ -191,8 +190,8 @@ private:
 
   Settings settings() const {
     Settings Wanted = Given.Wanted;
-    Wanted.Level = Work.Settings->Level;
-    Wanted.MinGain = Work.Settings->MinGain;
+    Wanted.Reported =
+        Cutoffs(Work.Settings->Level, Work.Settings->MinGain, &Room);
     if (Work.Settings->Card)
       Wanted.Card = Work.Settings->Card->Name;
     Wanted.Arch = Flags.Target.value_or(ArchName()).Number;
@@ -215,7 +214,7 @@ private:
     Analysis A(AST, settings(), std::move(Code), Got ? &Got->Received : nullptr,
                &Links.Sent.Calls);
     if (Got)
-      exchangeLaunches(A, Work.Settings->Checks, Got->Received, Links.Sent);
+      exchangeLaunches(A, Got->Received, Links.Sent);
     CheckedFile Checked{.NeedsSkippedBodies = A.mayLackLaunches()};
     std::vector<std::string> Complaints = withTidyContext(
         *Work.Settings, [&](clang::tidy::ClangTidyContext &Tidy) {
@@ -248,6 +247,7 @@ private:
   const Options &Given;
   FileLinks &Links;
   Dependencies &Needs;
+  Leeway &Room;
 
   CompileFlags Flags;
   HostSideSpots HostSide;
@@ -266,19 +266,20 @@ private:
 } // namespace
 
 FileResult lintFile(const LintRequest &Request, FileLinks &Links,
-                    Dependencies &Needs) {
-  FileSystemRef Disk = Needs.recorder();
+                    Grounds &Rests) {
+  Rests.Settings.Checks = Request.Work.Settings->Checks;
+  FileSystemRef Disk = Rests.Files.recorder();
   // A module in a string is linked with no other file.
   if (isPython(Request.Work.File))
     return lintPython(
         Request.Work, Disk, [&](const Job &Part, FileSystemRef Files) {
           LintRequest Alone{Part, Request.Given, nullptr, Request.OnlyLinks};
-          return Linter(Alone, Links, Needs, std::move(Files)).run();
+          return Linter(Alone, Links, Rests, std::move(Files)).run();
         });
   Linted Best = lintAssumingMacros(Request.Work, *Disk, [&](const Job &Tried) {
     LintRequest Try{Tried, Request.Given, Request.Deliver, Request.OnlyLinks};
     Linted Made;
-    Linter Once(Try, Made.Links, Needs, Disk);
+    Linter Once(Try, Made.Links, Rests, Disk);
     Made.Result = Once.run();
     Made.Clues = std::move(Once.Clues);
     return Made;

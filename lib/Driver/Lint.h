@@ -17,9 +17,14 @@ struct LintRequest {
   bool OnlyLinks = false;
 };
 
-/// \p Needs receives all that the result depends on in the file system.
+/// All that a result depends on, besides its request.
+struct Grounds {
+  Dependencies Files;
+  Leeway Settings;
+};
+
 FileResult lintFile(const LintRequest &Request, FileLinks &Links,
-                    Dependencies &Needs);
+                    Grounds &Rests);
 
 } // namespace warplint
 

@@ -319,7 +319,6 @@ Expected<Options> parseOptions(int Argc, const char **Argv) {
   Parsed.Compare = Compare;
   Parsed.ListChecks = ListChecks;
   Parsed.DumpConfig = DumpConfig;
-  Parsed.Wanted.Level = Level;
   if (Level.getNumOccurrences())
     Parsed.Level = Level;
   Parsed.Output = &formats()[static_cast<size_t>(Format.getValue())];

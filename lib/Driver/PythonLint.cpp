@@ -82,9 +82,7 @@ static Job jobFor(const python::Module &Of, Job Work) {
 FileResult
 lintPython(const Job &Work, const FileSystemRef &FS,
            function_ref<FileResult(const Job &, FileSystemRef)> Lint) {
-  FileResult Whole{.File = Work.File,
-                   .Sources = {Work.File},
-                   .MinGain = Work.Settings->MinGain};
+  FileResult Whole{.File = Work.File, .Sources = {Work.File}};
   auto Buffer = FS->getBufferForFile(Work.File);
   if (!Buffer)
     return {Work.File, FileStatus::Failed,

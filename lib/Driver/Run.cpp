@@ -124,7 +124,8 @@ static ExitStatus explain(StringRef Topic, Options Given) {
     Given.Wanted.KeepSites = true;
     Given.Level = Confidence::Possible;
   }
-  RunResult Run = lint(Given, Given.Wanted.Level);
+  Confidence Searched{};
+  RunResult Run = lint(Given, Searched);
   printTroubles(Run);
   if (Run.Errors.empty())
     if (Error Fault = Kind == TopicKind::Line

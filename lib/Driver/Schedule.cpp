@@ -1,17 +1,14 @@
 #include "Driver/Schedule.h"
 
 #include "Cache/Store.h"
-#include "Commands/Toolkit.h"
 #include "Driver/Console.h"
-#include "Driver/Lint.h"
+#include "Driver/ResultCache.h"
 #include "Driver/Scope.h"
 #include "Driver/Workers.h"
-#include "Result/Serialize.h"
 #include "Scan/IncludeGraph.h"
 #include "Scan/RawTokens.h"
 #include "Support/Files.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
@@ -19,30 +16,6 @@ using namespace llvm;
 
 namespace warplint {
 namespace {
-
-CacheSlot slotOf(const LintRequest &Request) {
-  const auto &[Work, Given, Deliver, OnlyLinks] = Request;
-  // The binding must name every member, so none can be left out of the key.
-  const auto &[Level, Arch, KeepSites, InPreamble, Traced, Blocks, Card,
-               Arguments, MinGain] = Given.Wanted;
-  std::vector<std::string> Key = clangCommand(Work.Flags, Work.Toolkit);
-  append_range(Key, Work.Flags.Notices);
-  append_values(Key, "result", Work.File, Work.Settings->Text,
-                Work.Flags.CudaPath, nameOf(Level), utostr(KeepSites),
-                utostr(Work.FindsHeaders),
-                utostr(Work.Flags.Target.value_or(ArchName()).Number));
-  append_values(Key, Card, utostr(std::bit_cast<uint64_t>(MinGain)),
-                Arguments ? utostr(Arguments->size()) : "unknown");
-  if (Arguments)
-    append_range(Key, *Arguments);
-  append_values(Key, utostr(bool(Deliver)), utostr(OnlyLinks));
-  for (const auto &[Kernel, Shapes] : Blocks) {
-    Key.push_back(Kernel);
-    for (auto [X, Y, Z] : Shapes)
-      append_values(Key, utostr(X), utostr(Y), utostr(Z));
-  }
-  return CacheSlot(Key);
-}
 
 /// Tells which files hold a word, in themselves or in their headers.
 class WordSearch {
@@ -136,6 +109,7 @@ private:
   struct Task {
     const Job *Work;
     FileResult Result;
+    ResultCache Stored;
   };
 
   void add(const Job &Work) {
@@ -186,33 +160,38 @@ private:
     return Use(Request);
   }
 
-  /// \p Bytes are the size of the links, a space, the links and the result.
-  bool accept(size_t I, StringRef Bytes) {
-    size_t Size = 0;
-    if (Bytes.consumeInteger(10, Size))
-      return false;
-    std::optional<FileResult> Result = deserialize(Bytes.substr(1 + Size));
-    if (!Result)
-      return false;
-    Tasks[I].Result = std::move(*Result);
-    Link.update(I, deserializeLinks(Bytes.substr(1, Size)));
-    return true;
+  void accept(size_t I, LintRecord Made) {
+    const Config &Settings = *Tasks[I].Work->Settings;
+    // It may have been made with other settings, which had no bearing on it.
+    Made.Result.MinGain = Settings.MinGain;
+    std::erase_if(Made.Result.Checks, [&](const std::string &Check) {
+      return !is_contained(Settings.Checks, Check);
+    });
+    Tasks[I].Result = std::move(Made.Result);
+    Link.update(I, std::move(Made.Links));
   }
 
-  static std::string lintAndStore(const LintRequest &Request) {
-    Dependencies Needs;
-    FileLinks Links;
-    FileResult Result = lintFile(Request, Links, Needs);
-    std::string Bytes = serializeLinks(Links);
-    Bytes = utostr(Bytes.size()) + ' ' + Bytes + serialize(Result);
-    if (!Request.Given.NoCache)
-      slotOf(Request).store(Needs, Bytes);
+  std::string lintAndStore(size_t I, const LintRequest &Request) const {
+    Grounds Rests;
+    LintRecord Made;
+    Made.Result = lintFile(Request, Made.Links, Rests);
+    Made.Holds = std::move(Rests.Settings);
+    std::string Bytes = Made.encode();
+    if (!Given.NoCache)
+      Tasks[I].Stored.store(Request, Rests.Files, Bytes);
     return Bytes;
   }
 
   bool load(size_t I) {
-    return !Given.NoCache &&
-           accept(I, withRequest(I, Given, slotOf).load(Checker).value_or(""));
+    if (Given.NoCache)
+      return false;
+    std::optional<LintRecord> Known =
+        withRequest(I, Given, [&](const LintRequest &Request) {
+          return Tasks[I].Stored.load(Request, Checker);
+        });
+    if (Known)
+      accept(I, std::move(*Known));
+    return Known.has_value();
   }
 
   /// Lints again those whose deliveries have changed.
@@ -271,14 +250,18 @@ private:
     Progress Line(Pending.size());
     runWorkers(
         Pending.size(), {With.Jobs, With.Seconds, With.Megabytes},
-        [&](size_t N) { return withRequest(Pending[N], With, lintAndStore); },
+        [&](size_t N) {
+          return withRequest(Pending[N], With, [&](const LintRequest &Request) {
+            return lintAndStore(Pending[N], Request);
+          });
+        },
         [&](size_t N, const Outcome &Ended) {
           size_t I = Pending[N];
           const std::string &File = Tasks[I].Work->File;
-          if (!accept(I, Ended.Output)) {
-            Tasks[I].Result = {File, FileStatus::Failed, Ended.Failure};
-            Link.update(I, {});
-          }
+          accept(I,
+                 LintRecord::decode(Ended.Output)
+                     .value_or(LintRecord{
+                         .Result = {File, FileStatus::Failed, Ended.Failure}}));
           if (Ended.Crashed && !With.NoShortcuts)
             Crashed.push_back(I);
           Line.advance(File);

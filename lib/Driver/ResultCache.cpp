@@ -1,0 +1,78 @@
+#include "Driver/ResultCache.h"
+
+#include "Cache/Store.h"
+#include "Commands/Toolkit.h"
+#include "Result/Encoding.h"
+#include "Result/Serialize.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace warplint {
+
+WARPLINT_MEMBERS(Leeway, Strictest, Loosest, GainTooSmall, GainEnough, Checks,
+                 ActiveChecks)
+
+/// The result comes last, and takes all the rest.
+using RecordHead = std::pair<Leeway, std::string>;
+
+std::string LintRecord::encode() const {
+  return toBytes(RecordHead(Holds, serializeLinks(Links))) + serialize(Result);
+}
+
+std::optional<LintRecord> LintRecord::decode(StringRef Bytes) {
+  std::string_view Rest = Bytes;
+  RecordHead Head;
+  std::optional<FileResult> Result =
+      warplint::decode(Rest, Head) ? deserialize(Rest) : std::nullopt;
+  if (!Result)
+    return std::nullopt;
+  return LintRecord{std::move(Head.first), deserializeLinks(Head.second),
+                    std::move(*Result)};
+}
+
+static CacheSlot slotOf(const LintRequest &Request, bool IsOwnEntry) {
+  const auto &[Work, Given, Deliver, OnlyLinks] = Request;
+  // The binding must name every member, so none can be left out of the key.
+  const auto &[Reported, Arch, KeepSites, InPreamble, Traced, Blocks, Card,
+               Arguments] = Given.Wanted;
+  std::vector<std::string> Key = clangCommand(Work.Flags, Work.Toolkit);
+  append_range(Key, Work.Flags.Notices);
+  append_values(Key, "result", Work.File,
+                IsOwnEntry ? Work.Settings->Text : Work.Settings->Remainder,
+                Work.Flags.CudaPath, utostr(KeepSites),
+                utostr(Work.FindsHeaders),
+                utostr(Work.Flags.Target.value_or(ArchName()).Number));
+  append_values(Key, Card, Arguments ? utostr(Arguments->size()) : "unknown");
+  if (Arguments)
+    append_range(Key, *Arguments);
+  append_values(Key, utostr(bool(Deliver)), utostr(OnlyLinks));
+  for (const auto &[Kernel, Shapes] : Blocks) {
+    Key.push_back(Kernel);
+    for (auto [X, Y, Z] : Shapes)
+      append_values(Key, utostr(X), utostr(Y), utostr(Z));
+  }
+  return CacheSlot(Key);
+}
+
+std::optional<LintRecord> ResultCache::load(const LintRequest &Request,
+                                            Freshness &Checker) {
+  const Config &Wanted = *Request.Work.Settings;
+  for (bool IsOwnEntry : {false, true}) {
+    NeedsOwnEntry = IsOwnEntry;
+    std::optional<LintRecord> Known = LintRecord::decode(
+        slotOf(Request, IsOwnEntry).load(Checker).value_or(""));
+    if (!Known ||
+        Known->Holds.allows(Wanted.Level, Wanted.MinGain, Wanted.Checks))
+      return Known;
+  }
+  return std::nullopt;
+}
+
+void ResultCache::store(const LintRequest &Request, const Dependencies &Needs,
+                        StringRef Record) const {
+  slotOf(Request, NeedsOwnEntry).store(Needs, Record);
+}
+
+} // namespace warplint
