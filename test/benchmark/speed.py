@@ -6,11 +6,12 @@ speed.py scaling               ten times the kernels, statements and files
 speed.py files LIST.json       [{"dir", "sources", "flags"}, ...], one file at a time
 speed.py project BUILD FILE    a whole database: cold, after editing FILE, unchanged
 speed.py linked                one edited file of 100, with launches and calls across files
-speed.py settings -- FILE FLAGS...       FILE again with other options
+speed.py settings LIST.json    each of those files again, with other options
 speed.py framework -- ONE TWO FLAGS...   two files that include PyTorch or Kokkos
 """
 import argparse
 import collections
+import collections.abc
 import concurrent.futures
 import json
 import os
@@ -191,25 +192,29 @@ def scaling(scratch):
         print(f"| {name} | {large.seconds / small.seconds:.1f}x | {large.megabytes / small.megabytes:.1f}x |")
 
 
-def files(scratch):
+def listed_files() -> collections.abc.Iterator[tuple[pathlib.Path, str, list[str], Cost]]:
+    """The folder, name, flags and Clang's parse of each file of LIST.json."""
     listing = pathlib.Path(options.paths[0])
-    speeds, memories, analyses = [], [], []
     for program in json.loads(listing.read_text()):
         folder = listing.parent / program["dir"]
         for source in program["sources"]:
-            entries = set(scratch.glob("cache/warplint/*"))
-            ours = lint("--no-cache", source, "--", *program["flags"], cwd=folder)
-            if entries != set(scratch.glob("cache/warplint/*")):  # It built a toolkit header.
-                ours = lint("--no-cache", source, "--", *program["flags"], cwd=folder)
             try:
-                clang = baseline(source, program["flags"], folder)
+                yield folder, source, program["flags"], baseline(source, program["flags"], folder)
             except NoYardstick as reason:
                 print(f"left out: {reason}", file=sys.stderr)
-                continue
-            speeds.append(clang.seconds / ours.seconds)
-            memories.append(ours.megabytes / clang.megabytes)
-            analyses.append((sum(analysis_seconds(ours).values()), clang.seconds))
-            print(f"{folder / source}: {ours.seconds:.3f} s, Clang {clang.seconds:.3f} s", file=sys.stderr)
+
+
+def files(scratch):
+    speeds, memories, analyses = [], [], []
+    for folder, source, flags, clang in listed_files():
+        entries = set(scratch.glob("cache/warplint/*"))
+        ours = lint("--no-cache", source, "--", *flags, cwd=folder)
+        if entries != set(scratch.glob("cache/warplint/*")):  # It built a toolkit header.
+            ours = lint("--no-cache", source, "--", *flags, cwd=folder)
+        speeds.append(clang.seconds / ours.seconds)
+        memories.append(ours.megabytes / clang.megabytes)
+        analyses.append((sum(analysis_seconds(ours).values()), clang.seconds))
+        print(f"{folder / source}: {ours.seconds:.3f} s, Clang {clang.seconds:.3f} s", file=sys.stderr)
     low, median, high = statistics.quantiles(speeds)
     print(f"{len(speeds)} files: {median:.1f}x faster (quartiles {low:.1f} and {high:.1f}, worst {min(speeds):.1f}); "
           f"memory {statistics.median(memories):.2f}x, at most {max(memories):.2f}x")
@@ -267,11 +272,19 @@ def linked(scratch: pathlib.Path) -> None:
 
 
 def settings(scratch: pathlib.Path) -> None:
-    source, *flags = options.paths
-    clang = baseline(source, flags).seconds
-    lint(source, "--", *flags)
-    for option in ("--confidence=possible", "--min-gain=0", "--gpu=H200", "--checks=-cuda-bank-conflict"):
-        compare(option, lint(option, source, "--", *flags), clang)
+    changes = ("--confidence=proven", "--confidence=possible", "--min-gain=0", "--min-gain=10",
+               "--checks=-cuda-uncoalesced-access", "--checks=-cuda-bank-conflict", "--gpu=H200")
+    reused, parsed = collections.defaultdict(list), collections.defaultdict(list)
+    for folder, source, flags, clang in listed_files():
+        lint(source, "--", *flags, cwd=folder)
+        for change in changes:
+            cost = lint(change, source, "--", *flags, cwd=folder)
+            (parsed if analysis_seconds(cost) else reused)[change].append(clang.seconds / cost.seconds)
+    print("| option | files reused | those | the others | all |\n|---|---|---|---|---|")
+    for change in changes:
+        both = reused[change] + parsed[change]
+        medians = [f"{statistics.median(some):.0f}x" if some else "" for some in (reused[change], parsed[change], both)]
+        print(f"| `{change}` | {len(reused[change])} of {len(both)} | {' | '.join(medians)} |")
 
 
 def framework(scratch: pathlib.Path) -> None:
