@@ -115,8 +115,8 @@ void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
     Parse->Analysed = std::make_shared<Analysis>(AST, Wanted);
   Analysis &A = *Parse->Analysed;
   llvm::StringSet<> Broken = brokenKernels(A, Parse->Errors);
-  llvm::erase_if(draft(A),
-                 [&](const Draft &D) { return Broken.contains(D.Kernel); });
+  std::erase_if(draft(A),
+                [&](const Draft &D) { return Broken.contains(D.Kernel); });
   llvm::append_range(A.shared<Unpriced>(), llvm::make_pointer_range(Drafts));
 }
 

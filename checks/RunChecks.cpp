@@ -67,9 +67,9 @@ CheckedFile runChecks(Analysis &A, tidy::ClangTidyContext &Tidy) {
     llvm::append_range(Drafts, llvm::make_pointer_range(
                                    static_cast<WarpCheck &>(*Check).draft(A)));
   Checked.Result.Estimates = price(A, Drafts);
+  Checked.Result.Findings.reserve(Drafts.size());
   for (const auto &Check : Checks)
-    llvm::append_range(Checked.Result.Findings,
-                       static_cast<WarpCheck &>(*Check).finish(A));
+    static_cast<WarpCheck &>(*Check).finish(A, Checked.Result.Findings);
   for (const auto &[Name, Make] : Factories)
     if (Tidy.isCheckEnabled(Name))
       Checked.Result.Checks.emplace_back(Name);

@@ -109,7 +109,7 @@ void WarpCheck::offer(Draft D, double Severity,
   if (!Reported.shows(D.Certainty))
     Mends.clear();
   Offer Next{std::move(D), Severity, std::move(Word)};
-  auto [It, New] = Offers.try_emplace(Identity, Next);
+  auto [It, New] = Offers.try_emplace(Identity, std::move(Next));
   if (!New && Rank(Next) > Rank(It->second)) {
     Next.Worded.Mends = std::move(It->second.Worded.Mends);
     It->second = std::move(Next);
@@ -166,7 +166,7 @@ void WarpCheck::addContext(Draft &D, const Profile &P, uint32_t Site, World W,
     D.note("assuming " + llvm::join(Assumed, "; and "));
 }
 
-std::vector<Draft> &WarpCheck::draft(Analysis &A) {
+std::list<Draft> &WarpCheck::draft(Analysis &A) {
   Map.emplace(A.ast());
   Reported = A.settings().Reported;
   // These runs share a budget, so their order must not depend on the checks.
@@ -176,14 +176,16 @@ std::vector<Draft> &WarpCheck::draft(Analysis &A) {
   inspect(A);
   const SourceManager &Sources = A.ast().getSourceManager();
   Drafts.clear();
-  for (auto &[Identity, O] : std::exchange(Offers, {})) {
+  // Each offer makes room for its draft.
+  for (; !Offers.empty(); Offers.erase(Offers.begin())) {
+    auto &[Identity, O] = *Offers.begin();
     Draft &D = O.Worded;
     if (!Reported.shows(D.Certainty) || D.Range.isInvalid() ||
         Sources.isInSystemHeader(Sources.getExpansionLoc(D.Range.getBegin())) ||
         !O.Word(D) || isSilenced(Sources, D.Range.getBegin()))
       continue;
     D.Check = Name;
-    D.Occurrences = Occurrences[Identity].list(*Map, Reported);
+    D.Occurrences = Occurrences.extract(Identity).mapped().list(*Map, Reported);
     Drafts.push_back(std::move(D));
   }
   Occurrences.clear();
@@ -215,8 +217,7 @@ void WarpCheck::claim(Reporting &Rule, Analysis &A, SourceLocation At) {
   Rule.IsError = Tidy.treatAsError(Name);
 }
 
-std::vector<Finding> WarpCheck::finish(Analysis &A) {
-  std::vector<Finding> All;
+void WarpCheck::finish(Analysis &A, std::vector<Finding> &Into) {
   for (Draft &D : std::exchange(Drafts, {})) {
     if (D.IsWithdrawn)
       continue;
@@ -229,9 +230,8 @@ std::vector<Finding> WarpCheck::finish(Analysis &A) {
       for (const DraftEdit &E : D.Proposal->Edits)
         D.Remedy->Edits.push_back(finished(E, *Map, A.ast()));
     }
-    All.push_back(std::move(static_cast<Finding &>(D)));
+    Into.push_back(std::move(static_cast<Finding &>(D)));
   }
-  return All;
 }
 
 } // namespace warplint

@@ -12,6 +12,8 @@
 
 #include "clang-tidy/ClangTidyCheck.h"
 
+#include <list>
+
 namespace warplint {
 
 struct WatchedParse;
@@ -23,8 +25,8 @@ public:
 
   /// The command's entry. Drafts are priced with those of all other checks
   /// (Pricing.h), and then finished.
-  std::vector<Draft> &draft(Analysis &A);
-  std::vector<Finding> finish(Analysis &A);
+  std::list<Draft> &draft(Analysis &A);
+  void finish(Analysis &A, std::vector<Finding> &Into);
   /// Says how this check would report an access, if it is this check's kind.
   virtual void watch(Site &Access, Analysis &A, const Kernel &K,
                      const Profile &P, uint32_t Number, const AccessTally &T) {}
@@ -84,7 +86,7 @@ private:
   std::map<LineAndSubject, Offer> Offers;
   std::map<LineAndSubject, OccurrenceSet> Occurrences;
   Cutoffs Reported;
-  std::vector<Draft> Drafts;
+  std::list<Draft> Drafts;
   std::shared_ptr<WatchedParse> Parse; ///< That of clang-tidy or clangd.
 };
 

@@ -10,6 +10,12 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// Code mostly walks an array upwards, so its runs come in order.
+void putInOrder(auto &All) {
+  if (!is_sorted(All))
+    std::ranges::sort(All);
+}
+
 double remainderOf(double N, double Divisor) {
   return N - Divisor * std::floor(N / Divisor);
 }
@@ -36,7 +42,7 @@ SmallVector<Phase, 1> phasesOf(ArrayRef<Run> Pattern, double Period,
   SmallVector<std::pair<double, Run>> Folded;
   for (const Run &R : Pattern)
     Folded.emplace_back(remainderOf(R.Begin, Period), R);
-  sort(Folded);
+  putInOrder(Folded);
   SmallVector<Phase, 1> All;
   for (auto [Begin, R] : Folded) {
     if (All.empty() || Begin >= All.back().Within.End + Gap)
@@ -87,7 +93,7 @@ double cover(Runs Pattern, double Density, ArrayRef<Stride> Along,
 } // namespace
 
 void joinRuns(Runs &All, double Gap) {
-  sort(All);
+  putInOrder(All);
   size_t Kept = 0;
   for (const Run &R : All)
     if (Kept && R.Begin < All[Kept - 1].End + Gap)
@@ -102,7 +108,7 @@ double footprint(Runs Pattern, Strides Along, unsigned Granule) {
   // All runs move alike, so a stride backwards covers as much as one forwards.
   for (Stride &S : Along)
     S.Bytes = std::abs(S.Bytes);
-  sort(Along);
+  putInOrder(Along);
   return cover(std::move(Pattern), 1, Along, Granule);
 }
 

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/DenseSet.h"
 
+#include <list>
+
 using namespace llvm;
 
 namespace warplint {
@@ -154,7 +156,7 @@ void Patterns::seeFarBlock(const Trace &T, const std::array<double, 3> &Away,
 void Patterns::addArrays(Workload &Load, const Shape &Grid,
                          const std::map<SitePart, Stream> &Requests,
                          const Gpu &Card) {
-  std::map<uint32_t, std::vector<Pattern>> ByRegion;
+  std::map<uint32_t, std::vector<const Pattern *>> ByRegion;
   for (auto &[Key, P] : ByInstruction) {
     auto Made = Requests.find(Key);
     if (Made == Requests.end())
@@ -173,22 +175,23 @@ void Patterns::addArrays(Workload &Load, const Shape &Grid,
       Load.WalkTrips = P.Requests;
       Load.WalkLoop = Made->second.Loop;
     }
-    ByRegion[P.Region].push_back(P);
+    ByRegion[P.Region].push_back(&P);
   }
   // What only other warps do is taken to be used once, unless it is a halo of
   // what the first warp does.
+  std::list<Pattern> OfOthers;
   for (const auto &[Key, S] : Requests)
     if (S.In == MemoryKind::Global &&
-        none_of(ByRegion[S.Region], [&](const Pattern &P) {
-          return P.Op == S.Op && !P.All.empty();
+        none_of(ByRegion[S.Region], [&](const Pattern *P) {
+          return P->Op == S.Op && !P->All.empty();
         }))
-      ByRegion[S.Region].push_back(
-          {.Region = S.Region,
-           .Op = S.Op,
-           .First = {{0, SectorBytes * S.IdealSectors / S.Requests}},
-           .Rounds = S.Requests / Load.Blocks,
-           .Requests = S.Requests / Load.Blocks,
-           .ByData = true});
+      ByRegion[S.Region].push_back(&OfOthers.emplace_back(
+          Pattern{.Region = S.Region,
+                  .Op = S.Op,
+                  .First = {{0, SectorBytes * S.IdealSectors / S.Requests}},
+                  .Rounds = S.Requests / Load.Blocks,
+                  .Requests = S.Requests / Load.Blocks,
+                  .ByData = true}));
   for (auto &[Region, All] : ByRegion)
     Load.Arrays[Region] = loadOfArray(All, Grid, Load.WaveBlocks, Card);
 }

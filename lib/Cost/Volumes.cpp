@@ -34,13 +34,14 @@ using BlockStrides = decltype(Pattern::Blocks);
 
 class ArrayMeter {
 public:
-  ArrayMeter(ArrayRef<Pattern> All, const Shape &Grid) : All(All), Grid(Grid) {}
+  ArrayMeter(ArrayRef<const Pattern *> All, const Shape &Grid)
+      : All(All), Grid(Grid) {}
 
   Measure measure(function_ref<bool(Operation)> Counts, Scope In,
                   unsigned Granule) const {
     Measure Sum;
     std::map<BlockStrides, Groups> Alike;
-    for (const Pattern &P : All) {
+    for (const Pattern &P : make_pointee_range(All)) {
       if (!Counts(P.Op))
         continue;
       Strides Along = stridesOf(P, In);
@@ -140,7 +141,7 @@ private:
     return Whole;
   }
 
-  ArrayRef<Pattern> All;
+  ArrayRef<const Pattern *> All;
   const Shape &Grid;
 };
 
@@ -195,7 +196,7 @@ Volumes volumesOf(const ArrayMeter &Meter, double Blocks, double WaveBlocks,
 
 } // namespace
 
-ArrayLoad loadOfArray(ArrayRef<Pattern> All, const Shape &Grid,
+ArrayLoad loadOfArray(ArrayRef<const Pattern *> All, const Shape &Grid,
                       double WaveBlocks, const Gpu &Card) {
   ArrayMeter Meter(All, Grid);
   double Blocks = volume(Grid);

@@ -7,7 +7,7 @@
 namespace warplint {
 
 /// \p WaveBlocks of the grid's blocks run together.
-ArrayLoad loadOfArray(llvm::ArrayRef<Pattern> All, const Shape &Grid,
+ArrayLoad loadOfArray(llvm::ArrayRef<const Pattern *> All, const Shape &Grid,
                       double WaveBlocks, const Gpu &Card);
 
 } // namespace warplint

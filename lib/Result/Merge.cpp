@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <tuple>
 
 namespace warplint {
@@ -93,14 +94,16 @@ RunResult merge(std::vector<FileResult> Files,
   Run.Unjudged = mergeOmissions(Run.Files, std::move(PassedOver));
   Run.Estimates = mergeEstimates(Run.Files);
 
-  std::map<decltype(identity(Finding())), Finding> Worst;
+  std::map<decltype(identity(Finding())), std::vector<const Finding *>> Alike;
   for (const FileResult &File : Run.Files)
-    for (const Finding &Found : File.Findings) {
-      Finding &Kept = Worst.try_emplace(identity(Found), Found).first->second;
-      Kept = combined(Kept, Found);
-    }
-  for (auto &[Identity, Kept] : Worst)
-    Run.Findings.push_back(std::move(Kept));
+    for (const Finding &Found : File.Findings)
+      Alike[identity(Found)].push_back(&Found);
+  Run.Findings.reserve(Alike.size());
+  for (const auto &[Identity, Same] : Alike) {
+    Finding &Kept = Run.Findings.emplace_back(*Same.front());
+    for (const Finding *Other : std::span(Same).subspan(1))
+      Kept = combined(Kept, *Other);
+  }
   std::ranges::sort(Run.Findings, {}, [](const Finding &F) {
     return std::tuple_cat(std::tie(F.Where), identity(F));
   });
