@@ -39,7 +39,7 @@ void AccessCheck::offerWaste(const Waste &W) {
     D.Ideal = rounded(T.meanIdeal());
     D.mendBy({Change::IdealRequests, W.Site});
   }
-  if (W.Whole->settings().Reported.shows(D.Certainty))
+  if (W.Whole->settings().Cutoff.shows(D.Certainty))
     Wastes.push_back(W);
   offer(D, rounded(T.Actual / T.Ideal), [this, W](Draft &Won) {
     Won.Before = witnessOf(W.tally().Worst);

@@ -101,7 +101,7 @@ void WarpCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
                         "'CudaMinGain'; expected a number from 0 to 100")
           << *Text;
   }
-  Wanted.Reported = Cutoffs(
+  Wanted.Cutoff = Cutoffs(
       Options.getLocalOrGlobal("CudaConfidence", Confidence::Likely), MinGain);
 
   // Clang would name an unnamed type by the path of its file. Other checks and

@@ -58,11 +58,11 @@ void OccurrenceSet::add(const Draft &Offered) {
 }
 
 std::vector<Occurrence> OccurrenceSet::list(Places &Map,
-                                            const Cutoffs &Reported) const {
+                                            const Cutoffs &Cutoff) const {
   std::vector<Occurrence> All;
   for (const Entry &Each : llvm::make_second_range(Entries)) {
     Occurrence Next = Each.Worst;
-    if (!Reported.shows(Next.Certainty))
+    if (!Cutoff.shows(Next.Certainty))
       continue;
     Next.Where = Map.of(Each.Range);
     Next.Instance = templateArguments(Each.Reached.Instance);

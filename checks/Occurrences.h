@@ -20,8 +20,8 @@ std::string templateArguments(const clang::FunctionDecl *Kernel);
 class OccurrenceSet {
 public:
   void add(const Draft &Offered);
-  /// Those that are \p Reported. Two can be equal, as in one use of a macro.
-  std::vector<Occurrence> list(Places &Map, const Cutoffs &Reported) const;
+  /// Those that \p Cutoff shows. Two can be equal, as in one use of a macro.
+  std::vector<Occurrence> list(Places &Map, const Cutoffs &Cutoff) const;
 
 private:
   struct Entry {

@@ -38,18 +38,17 @@ public:
       priceAlone(C);
     std::erase_if(All, [&](const auto &Entry) {
       const Cause &C = Entry.second;
-      return C.Drafts[0]->OnlyIfItPays &&
-             !Wanted.Reported.pays(C.Mending.AtBest);
+      return C.Drafts[0]->OnlyIfItPays && !Wanted.Cutoff.pays(C.Mending.AtBest);
     });
     After = loadsWithout(nullptr, Launched);
     // Faults may hide one another. Beside one that warns anyway, a hidden one
     // can wait for the next run, unless it is large.
     constexpr double LargeGain = 0.2;
     bool Warns = llvm::any_of(All, [&](const auto &Entry) {
-      return Wanted.Reported.isEnough(Entry.second.Mending.AtBest);
+      return Wanted.Cutoff.isEnough(Entry.second.Mending.AtBest);
     });
     for (Cause &C : llvm::make_second_range(All))
-      if (All.size() > 1 && !Wanted.Reported.isEnough(C.Mending.AtBest))
+      if (All.size() > 1 && !Wanted.Cutoff.isEnough(C.Mending.AtBest))
         if (double Last =
                 gainFrom(loadsWithout(&C, Full), loadsWithout(nullptr, Full));
             !Warns || Last >= LargeGain)
@@ -170,7 +169,7 @@ std::vector<Estimate> price(Analysis &A, ArrayRef<Draft *> Drafts) {
   for (Draft *D : Drafts) {
     D->IsWithdrawn = D->OnlyIfItPays && !D->Mending;
     D->IsMinor =
-        D->Mending && !A.settings().Reported.isEnough(D->Mending->AtBest);
+        D->Mending && !A.settings().Cutoff.isEnough(D->Mending->AtBest);
   }
   return Estimates;
 }

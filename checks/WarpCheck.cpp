@@ -106,7 +106,7 @@ void WarpCheck::offer(Draft D, double Severity,
   Occurrences[Identity].add(D);
   // The gain is that of mending all that show.
   auto Mends = std::exchange(D.Mends, {});
-  if (!Reported.shows(D.Certainty))
+  if (!Cutoff.shows(D.Certainty))
     Mends.clear();
   Offer Next{std::move(D), Severity, std::move(Word)};
   auto [It, New] = Offers.try_emplace(Identity, std::move(Next));
@@ -168,7 +168,7 @@ void WarpCheck::addContext(Draft &D, const Profile &P, uint32_t Site, World W,
 
 std::list<Draft> &WarpCheck::draft(Analysis &A) {
   Map.emplace(A.ast());
-  Reported = A.settings().Reported;
+  Cutoff = A.settings().Cutoff;
   // These runs share a budget, so their order must not depend on the checks.
   for (const Kernel &K : A.kernels())
     A.costsOf(K);
@@ -180,17 +180,17 @@ std::list<Draft> &WarpCheck::draft(Analysis &A) {
   for (; !Offers.empty(); Offers.erase(Offers.begin())) {
     auto &[Identity, O] = *Offers.begin();
     Draft &D = O.Worded;
-    if (!Reported.shows(D.Certainty) || D.Range.isInvalid() ||
+    if (!Cutoff.shows(D.Certainty) || D.Range.isInvalid() ||
         Sources.isInSystemHeader(Sources.getExpansionLoc(D.Range.getBegin())) ||
         !O.Word(D) || isSilenced(Sources, D.Range.getBegin()))
       continue;
     D.Check = Name;
-    D.Occurrences = Occurrences.extract(Identity).mapped().list(*Map, Reported);
+    D.Occurrences = Occurrences.extract(Identity).mapped().list(*Map, Cutoff);
     Drafts.push_back(std::move(D));
   }
   Occurrences.clear();
   if (!Drafts.empty() || A.marks() != Marks || A.settings().KeepSites)
-    Reported.noteActive(Name);
+    Cutoff.noteActive(Name);
   return Drafts;
 }
 
@@ -203,7 +203,7 @@ bool WarpCheck::isSilenced(const SourceManager &Sources, SourceLocation At) {
       Unmatched, /*AllowIO=*/true, /*EnableNoLintBlocks=*/true);
   for (const tooling::Diagnostic &Error : Unmatched) {
     Tidy.diag(Error);
-    Reported.noteActive(Name);
+    Cutoff.noteActive(Name);
   }
   return Silenced;
 }

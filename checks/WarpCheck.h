@@ -85,7 +85,7 @@ private:
   using LineAndSubject = std::tuple<Place, std::string, std::string>;
   std::map<LineAndSubject, Offer> Offers;
   std::map<LineAndSubject, OccurrenceSet> Occurrences;
-  Cutoffs Reported;
+  Cutoffs Cutoff;
   std::list<Draft> Drafts;
   std::shared_ptr<WatchedParse> Parse; ///< That of clang-tidy or clangd.
 };

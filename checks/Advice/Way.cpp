@@ -101,9 +101,9 @@ const Way *advise(Draft &D, Analysis &A, llvm::ArrayRef<Way> Ways) {
     Outside = isClearlyBetter(Outside, Fixed) ? Outside : nullptr;
   }
   // What gains nothing is not worth a note beside something that does.
-  const Cutoffs &Reported = A.settings().Reported;
-  if (Inside && Inside->Worth && Reported.pays(meritOf(Outside)) &&
-      !Reported.pays(meritOf(Inside)))
+  const Cutoffs &Cutoff = A.settings().Cutoff;
+  if (Inside && Inside->Worth && Cutoff.pays(meritOf(Outside)) &&
+      !Cutoff.pays(meritOf(Inside)))
     Inside = nullptr;
 
   const Way *First = nullptr;

@@ -150,7 +150,7 @@ Payoff Payoff::with(const Payoff &Other) const {
 bool Payoff::pays(const Settings &Wanted) const {
   // Other warps are sampled after a change, so equal times differ this much.
   constexpr double Noise = 0.02;
-  return AtWorst > -Noise && Wanted.Reported.pays(AtBest);
+  return AtWorst > -Noise && Wanted.Cutoff.pays(AtBest);
 }
 
 const LaunchCost &launchCostOf(Analysis &A, const Profile &P) {

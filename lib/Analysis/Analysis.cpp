@@ -86,7 +86,7 @@ const std::deque<Kernel> &Analysis::kernels() {
       uint64_t Share = std::min(
           LaunchSteps, (FileSteps - std::min(Spent, FileSteps)) / Waiting--);
       Profile &P = K->Profiles.emplace_back(
-          profileLaunch(runsOf(Names), {L, Share, Wanted.Reported}));
+          profileLaunch(runsOf(Names), {L, Share, Wanted.Cutoff}));
       P.Surest =
           L.RestsOnCard ? std::max(Own.Surest, Confidence::Likely) : Own.Surest;
       Spent += P.Steps;
@@ -159,9 +159,9 @@ std::optional<Profile> Analysis::tryChange(const Profile &Before,
   ++Marks;
   if (TrialSteps > MaxTrialSteps)
     return std::nullopt;
-  Profile After = profileLaunch(
-      runsOf(*Before.Names),
-      {L, Before.Allowance, Wanted.Reported, Before.Plan, Changes, Hopeless});
+  Profile After =
+      profileLaunch(runsOf(*Before.Names), {L, Before.Allowance, Wanted.Cutoff,
+                                            Before.Plan, Changes, Hopeless});
   TrialSteps += After.Steps;
   return After;
 }

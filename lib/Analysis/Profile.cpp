@@ -83,8 +83,8 @@ public:
             .DistantBlocks = Distant};
   }
 
-  /// Whether another world could change a verdict that is \p Reported.
-  bool needsOtherWorlds(const Cutoffs &Reported) const {
+  /// Whether another world could change a verdict that \p Cutoff shows.
+  bool needsOtherWorlds(const Cutoffs &Cutoff) const {
     constexpr Unknowns Open = unknown::Assumed | unknown::Data;
     bool Guessed = P.Start.in(World::Round).BlockAssumed;
     if (!(Consulted & Open) && !Guessed)
@@ -110,8 +110,7 @@ public:
     };
     return PicksArray || anyAccess(P, Access) ||
            any_of(make_second_range(P.Branches), Branch) ||
-           (anyAccess(P, MayBeWasteful) &&
-            Reported.shows(Confidence::Possible));
+           (anyAccess(P, MayBeWasteful) && Cutoff.shows(Confidence::Possible));
   }
 
   /// Notes the code that no thread of this launch can run.
@@ -228,7 +227,7 @@ Profile profileLaunch(WarpRuns &Runs, const ProfileRequest &Wanted) {
     Fuller.Steps += P.Steps;
     return Fuller;
   }
-  if (Runner.needsOtherWorlds(Wanted.Reported) &&
+  if (Runner.needsOtherWorlds(Wanted.Cutoff) &&
       !(Wanted.Hopeless && Wanted.Hopeless(P)))
     for (World W : drop_begin(AllWorlds))
       Runner.runWorld(W, P.Allowance / OtherWorldShare);

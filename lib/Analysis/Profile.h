@@ -101,7 +101,7 @@ using GiveUp = llvm::function_ref<bool(const Profile &)>;
 struct ProfileRequest {
   Launch Start;
   uint64_t Allowance; ///< About how many steps it may take.
-  Cutoffs Reported;
+  Cutoffs Cutoff;
   // For the trial of a change, which samples as the original did.
   std::optional<SamplingPlan> Plan;
   Overrides Changes;

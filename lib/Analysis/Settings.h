@@ -10,7 +10,7 @@
 namespace warplint {
 
 struct Settings {
-  Cutoffs Reported;
+  Cutoffs Cutoff;
   unsigned Arch = 80; ///< The compute capability, as in sm_80.
   /// Whether the result lists every access and branch, clean ones too.
   bool KeepSites = false;

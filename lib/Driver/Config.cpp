@@ -265,7 +265,7 @@ Expected<Config> loadConfig(const Options &Given, StringRef Folder) {
   Effective.ExcludeHeaderFilterRegex = Result.ExcludeHeaderFilter;
   Effective.ExtraArgsBefore = Read->ExtraArgsBefore;
   Effective.ExtraArgs = Read->ExtraArgs;
-  Result.Remainder = configurationAsText(Effective);
+  Result.CacheKey = configurationAsText(Effective);
 
   Effective.Checks = "-*," + join(Result.Checks, ",");
   Effective.CheckOptions[ConfidenceKey] = nameOf(Result.Level);

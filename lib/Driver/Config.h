@@ -23,7 +23,9 @@ struct Config {
   double MinGain = DefaultMinGain;
   /// All of it as YAML, with every option of the checks spelled out.
   std::string Text;
-  std::string Remainder; ///< The same without Checks, Level and MinGain.
+  /// The same without Checks, Level and MinGain, which a stored result may
+  /// outlast.
+  std::string CacheKey;
 };
 
 llvm::Expected<Config> loadConfig(const Options &Given, llvm::StringRef Folder);

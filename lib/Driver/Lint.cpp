@@ -30,11 +30,11 @@ namespace {
 /// shortcut, so the parses are few.
 class Linter {
 public:
-  Linter(const LintRequest &Request, FileLinks &Links, Grounds &Rests,
+  Linter(const LintRequest &Request, FileLinks &Links, Grounds &Basis,
          FileSystemRef Files)
       : Request(Request), Work(Request.Work), Given(Request.Given),
-        Links(Links), Needs(Rests.Files), Room(Rests.Settings),
-        Flags(Work.Flags), FS(respelling(std::move(Files), HostSide)),
+        Links(Links), Needs(Basis.Files), Room(Basis.Room), Flags(Work.Flags),
+        FS(respelling(std::move(Files), HostSide)),
         SkipsBodies(!Given.NoShortcuts) {}
 
   FileResult run() {
@@ -190,7 +190,7 @@ private:
 
   Settings settings() const {
     Settings Wanted = Given.Wanted;
-    Wanted.Reported =
+    Wanted.Cutoff =
         Cutoffs(Work.Settings->Level, Work.Settings->MinGain, &Room);
     if (Work.Settings->Card)
       Wanted.Card = Work.Settings->Card->Name;
@@ -266,20 +266,20 @@ private:
 } // namespace
 
 FileResult lintFile(const LintRequest &Request, FileLinks &Links,
-                    Grounds &Rests) {
-  Rests.Settings.Checks = Request.Work.Settings->Checks;
-  FileSystemRef Disk = Rests.Files.recorder();
+                    Grounds &Basis) {
+  Basis.Room.Checks = Request.Work.Settings->Checks;
+  FileSystemRef Disk = Basis.Files.recorder();
   // A module in a string is linked with no other file.
   if (isPython(Request.Work.File))
     return lintPython(
         Request.Work, Disk, [&](const Job &Part, FileSystemRef Files) {
           LintRequest Alone{Part, Request.Given, nullptr, Request.OnlyLinks};
-          return Linter(Alone, Links, Rests, std::move(Files)).run();
+          return Linter(Alone, Links, Basis, std::move(Files)).run();
         });
   Linted Best = lintAssumingMacros(Request.Work, *Disk, [&](const Job &Tried) {
     LintRequest Try{Tried, Request.Given, Request.Deliver, Request.OnlyLinks};
     Linted Made;
-    Linter Once(Try, Made.Links, Rests, Disk);
+    Linter Once(Try, Made.Links, Basis, Disk);
     Made.Result = Once.run();
     Made.Clues = std::move(Once.Clues);
     return Made;

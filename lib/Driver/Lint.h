@@ -20,11 +20,11 @@ struct LintRequest {
 /// All that a result depends on, besides its request.
 struct Grounds {
   Dependencies Files;
-  Leeway Settings;
+  Leeway Room;
 };
 
 FileResult lintFile(const LintRequest &Request, FileLinks &Links,
-                    Grounds &Rests);
+                    Grounds &Basis);
 
 } // namespace warplint
 

@@ -2,8 +2,8 @@
 
 #include "Cache/Store.h"
 #include "Driver/Console.h"
-#include "Driver/ResultCache.h"
 #include "Driver/Scope.h"
+#include "Driver/StoredResults.h"
 #include "Driver/Workers.h"
 #include "Scan/IncludeGraph.h"
 #include "Scan/RawTokens.h"
@@ -109,7 +109,7 @@ private:
   struct Task {
     const Job *Work;
     FileResult Result;
-    ResultCache Stored;
+    StoredResults Stored;
   };
 
   void add(const Job &Work) {
@@ -172,13 +172,13 @@ private:
   }
 
   std::string lintAndStore(size_t I, const LintRequest &Request) const {
-    Grounds Rests;
+    Grounds Basis;
     LintRecord Made;
-    Made.Result = lintFile(Request, Made.Links, Rests);
-    Made.Holds = std::move(Rests.Settings);
+    Made.Result = lintFile(Request, Made.Links, Basis);
+    Made.Room = std::move(Basis.Room);
     std::string Bytes = Made.encode();
     if (!Given.NoCache)
-      Tasks[I].Stored.store(Request, Rests.Files, Bytes);
+      Tasks[I].Stored.store(Request, Basis.Files, Bytes);
     return Bytes;
   }
 

@@ -1,4 +1,4 @@
-#include "Driver/ResultCache.h"
+#include "Driver/StoredResults.h"
 
 #include "Cache/Store.h"
 #include "Commands/Toolkit.h"
@@ -18,7 +18,7 @@ WARPLINT_MEMBERS(Leeway, Strictest, Loosest, GainTooSmall, GainEnough, Checks,
 using RecordHead = std::pair<Leeway, std::string>;
 
 std::string LintRecord::encode() const {
-  return toBytes(RecordHead(Holds, serializeLinks(Links))) + serialize(Result);
+  return toBytes(RecordHead(Room, serializeLinks(Links))) + serialize(Result);
 }
 
 std::optional<LintRecord> LintRecord::decode(StringRef Bytes) {
@@ -35,12 +35,12 @@ std::optional<LintRecord> LintRecord::decode(StringRef Bytes) {
 static CacheSlot slotOf(const LintRequest &Request, bool IsOwnEntry) {
   const auto &[Work, Given, Deliver, OnlyLinks] = Request;
   // The binding must name every member, so none can be left out of the key.
-  const auto &[Reported, Arch, KeepSites, InPreamble, Traced, Blocks, Card,
+  const auto &[Cutoff, Arch, KeepSites, InPreamble, Traced, Blocks, Card,
                Arguments] = Given.Wanted;
   std::vector<std::string> Key = clangCommand(Work.Flags, Work.Toolkit);
   append_range(Key, Work.Flags.Notices);
   append_values(Key, "result", Work.File,
-                IsOwnEntry ? Work.Settings->Text : Work.Settings->Remainder,
+                IsOwnEntry ? Work.Settings->Text : Work.Settings->CacheKey,
                 Work.Flags.CudaPath, utostr(KeepSites),
                 utostr(Work.FindsHeaders),
                 utostr(Work.Flags.Target.value_or(ArchName()).Number));
@@ -56,22 +56,26 @@ static CacheSlot slotOf(const LintRequest &Request, bool IsOwnEntry) {
   return CacheSlot(Key);
 }
 
-std::optional<LintRecord> ResultCache::load(const LintRequest &Request,
-                                            Freshness &Checker) {
+std::optional<LintRecord> StoredResults::load(const LintRequest &Request,
+                                              Freshness &Checker) {
   const Config &Wanted = *Request.Work.Settings;
   for (bool IsOwnEntry : {false, true}) {
     NeedsOwnEntry = IsOwnEntry;
     std::optional<LintRecord> Known = LintRecord::decode(
         slotOf(Request, IsOwnEntry).load(Checker).value_or(""));
     if (!Known ||
-        Known->Holds.allows(Wanted.Level, Wanted.MinGain, Wanted.Checks))
+        Known->Room.allows(Wanted.Level, Wanted.MinGain, Wanted.Checks))
       return Known;
+    // The result of more checks serves more runs, so it takes the common entry.
+    if (const std::vector<std::string> &Ran = Known->Room.Checks;
+        Ran != Wanted.Checks && std::ranges::includes(Wanted.Checks, Ran))
+      return std::nullopt;
   }
   return std::nullopt;
 }
 
-void ResultCache::store(const LintRequest &Request, const Dependencies &Needs,
-                        StringRef Record) const {
+void StoredResults::store(const LintRequest &Request, const Dependencies &Needs,
+                          StringRef Record) const {
   slotOf(Request, NeedsOwnEntry).store(Needs, Record);
 }
 

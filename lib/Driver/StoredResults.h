@@ -1,6 +1,6 @@
 // Where a file's result is stored, and which later runs may reuse it.
-#ifndef WARPLINT_DRIVER_RESULTCACHE_H
-#define WARPLINT_DRIVER_RESULTCACHE_H
+#ifndef WARPLINT_DRIVER_STOREDRESULTS_H
+#define WARPLINT_DRIVER_STOREDRESULTS_H
 
 #include "Driver/Lint.h"
 
@@ -8,7 +8,7 @@ namespace warplint {
 
 /// What a worker hands back, and the cache keeps.
 struct LintRecord {
-  Leeway Holds;
+  Leeway Room;
   FileLinks Links;
   FileResult Result;
 
@@ -16,13 +16,14 @@ struct LintRecord {
   static std::optional<LintRecord> decode(llvm::StringRef Bytes);
 };
 
-/// A file's first result lies where a run with any confidence, least gain and
-/// checks finds it. Those for which it does not hold get an entry of their own.
-class ResultCache {
+/// The results of one file. One lies in a common entry, which a run finds
+/// whatever its confidence, least gain and checks. A run for which that result
+/// does not hold gets an entry of its own.
+class StoredResults {
 public:
   std::optional<LintRecord> load(const LintRequest &Request,
                                  Freshness &Checker);
-  /// Call load() first.
+  /// Writes the entry at which load() ended.
   void store(const LintRequest &Request, const Dependencies &Needs,
              llvm::StringRef Record) const;
 

@@ -13,19 +13,19 @@ bool Leeway::allows(Confidence Level, double MinGain,
 
 bool Cutoffs::shows(Confidence Certainty) const {
   bool Shown = Certainty <= Level;
-  if (Noted && Shown)
-    Noted->Strictest = std::max(Noted->Strictest, Certainty);
-  else if (Noted)
-    Noted->Loosest = std::min(Noted->Loosest, Confidence(int(Certainty) - 1));
+  if (Room && Shown)
+    Room->Strictest = std::max(Room->Strictest, Certainty);
+  else if (Room)
+    Room->Loosest = std::min(Room->Loosest, Confidence(int(Certainty) - 1));
   return Shown;
 }
 
 bool Cutoffs::isEnough(double Gain) const {
   bool Enough = Gain >= MinGain;
-  if (Noted && Enough)
-    Noted->GainEnough = std::min(Noted->GainEnough, Gain);
-  else if (Noted)
-    Noted->GainTooSmall = std::max(Noted->GainTooSmall, Gain);
+  if (Room && Enough)
+    Room->GainEnough = std::min(Room->GainEnough, Gain);
+  else if (Room)
+    Room->GainTooSmall = std::max(Room->GainTooSmall, Gain);
   return Enough;
 }
 
@@ -36,9 +36,9 @@ bool Cutoffs::pays(double Gain) const {
 }
 
 void Cutoffs::noteActive(const std::string &Check) const {
-  if (!Noted)
+  if (!Room)
     return;
-  std::vector<std::string> &Active = Noted->ActiveChecks;
+  std::vector<std::string> &Active = Room->ActiveChecks;
   if (auto At = std::ranges::lower_bound(Active, Check);
       At == Active.end() || *At != Check)
     Active.insert(At, Check);
