@@ -30,10 +30,10 @@ namespace {
 /// shortcut, so the parses are few.
 class Linter {
 public:
-  Linter(const LintRequest &Request, FileLinks &Links, Grounds &Basis,
-         FileSystemRef Files)
+  Linter(const LintRequest &Request, FileLinks &Links, Dependencies &Needs,
+         Leeway &Room, FileSystemRef Files)
       : Request(Request), Work(Request.Work), Given(Request.Given),
-        Links(Links), Needs(Basis.Files), Room(Basis.Room), Flags(Work.Flags),
+        Links(Links), Needs(Needs), Room(Room), Flags(Work.Flags),
         FS(respelling(std::move(Files), HostSide)),
         SkipsBodies(!Given.NoShortcuts) {}
 
@@ -265,27 +265,28 @@ private:
 
 } // namespace
 
-FileResult lintFile(const LintRequest &Request, FileLinks &Links,
-                    Grounds &Basis) {
-  Basis.Room.Checks = Request.Work.Settings->Checks;
-  FileSystemRef Disk = Basis.Files.recorder();
+LintRecord lintFile(const LintRequest &Request, Dependencies &Needs) {
+  Leeway Room{.Checks = Request.Work.Settings->Checks};
+  FileSystemRef Disk = Needs.recorder();
   // A module in a string is linked with no other file.
-  if (isPython(Request.Work.File))
-    return lintPython(
+  if (isPython(Request.Work.File)) {
+    FileLinks Links;
+    FileResult Result = lintPython(
         Request.Work, Disk, [&](const Job &Part, FileSystemRef Files) {
           LintRequest Alone{Part, Request.Given, nullptr, Request.OnlyLinks};
-          return Linter(Alone, Links, Basis, std::move(Files)).run();
+          return Linter(Alone, Links, Needs, Room, std::move(Files)).run();
         });
+    return {std::move(Room), std::move(Links), std::move(Result)};
+  }
   Linted Best = lintAssumingMacros(Request.Work, *Disk, [&](const Job &Tried) {
     LintRequest Try{Tried, Request.Given, Request.Deliver, Request.OnlyLinks};
     Linted Made;
-    Linter Once(Try, Made.Links, Basis, Disk);
+    Linter Once(Try, Made.Links, Needs, Room, Disk);
     Made.Result = Once.run();
     Made.Clues = std::move(Once.Clues);
     return Made;
   });
-  Links = std::move(Best.Links);
-  return std::move(Best.Result);
+  return {std::move(Room), std::move(Best.Links), std::move(Best.Result)};
 }
 
 } // namespace warplint

@@ -17,14 +17,15 @@ struct LintRequest {
   bool OnlyLinks = false;
 };
 
-/// All that a result depends on, besides its request.
-struct Grounds {
-  Dependencies Files;
+/// What a worker hands back, and the cache keeps.
+struct LintRecord {
   Leeway Room;
+  FileLinks Links;
+  FileResult Result;
 };
 
-FileResult lintFile(const LintRequest &Request, FileLinks &Links,
-                    Grounds &Basis);
+/// \p Needs receives all that the result depends on in the file system.
+LintRecord lintFile(const LintRequest &Request, Dependencies &Needs);
 
 } // namespace warplint
 

@@ -171,15 +171,14 @@ private:
     Link.update(I, std::move(Made.Links));
   }
 
-  std::string lintAndStore(size_t I, const LintRequest &Request) const {
-    Grounds Basis;
-    LintRecord Made;
-    Made.Result = lintFile(Request, Made.Links, Basis);
-    Made.Room = std::move(Basis.Room);
-    std::string Bytes = Made.encode();
-    if (!Given.NoCache)
-      Tasks[I].Stored.store(Request, Basis.Files, Bytes);
-    return Bytes;
+  std::string lintAndStore(size_t I, const Options &With) {
+    return withRequest(I, With, [&](const LintRequest &Request) {
+      Dependencies Needs;
+      std::string Bytes = serializeRecord(lintFile(Request, Needs));
+      if (!With.NoCache)
+        Tasks[I].Stored.store(Request, Needs, Bytes);
+      return Bytes;
+    });
   }
 
   bool load(size_t I) {
@@ -250,16 +249,12 @@ private:
     Progress Line(Pending.size());
     runWorkers(
         Pending.size(), {With.Jobs, With.Seconds, With.Megabytes},
-        [&](size_t N) {
-          return withRequest(Pending[N], With, [&](const LintRequest &Request) {
-            return lintAndStore(Pending[N], Request);
-          });
-        },
+        [&](size_t N) { return lintAndStore(Pending[N], With); },
         [&](size_t N, const Outcome &Ended) {
           size_t I = Pending[N];
           const std::string &File = Tasks[I].Work->File;
           accept(I,
-                 LintRecord::decode(Ended.Output)
+                 deserializeRecord(Ended.Output)
                      .value_or(LintRecord{
                          .Result = {File, FileStatus::Failed, Ended.Failure}}));
           if (Ended.Crashed && !With.NoShortcuts)

@@ -17,15 +17,15 @@ WARPLINT_MEMBERS(Leeway, Strictest, Loosest, GainTooSmall, GainEnough, Checks,
 /// The result comes last, and takes all the rest.
 using RecordHead = std::pair<Leeway, std::string>;
 
-std::string LintRecord::encode() const {
-  return toBytes(RecordHead(Room, serializeLinks(Links))) + serialize(Result);
+std::string serializeRecord(const LintRecord &Made) {
+  return toBytes(RecordHead(Made.Room, serializeLinks(Made.Links))) +
+         serialize(Made.Result);
 }
 
-std::optional<LintRecord> LintRecord::decode(StringRef Bytes) {
-  std::string_view Rest = Bytes;
+std::optional<LintRecord> deserializeRecord(std::string_view Bytes) {
   RecordHead Head;
   std::optional<FileResult> Result =
-      warplint::decode(Rest, Head) ? deserialize(Rest) : std::nullopt;
+      decode(Bytes, Head) ? deserialize(Bytes) : std::nullopt;
   if (!Result)
     return std::nullopt;
   return LintRecord{std::move(Head.first), deserializeLinks(Head.second),
@@ -61,7 +61,7 @@ std::optional<LintRecord> StoredResults::load(const LintRequest &Request,
   const Config &Wanted = *Request.Work.Settings;
   for (bool IsOwnEntry : {false, true}) {
     NeedsOwnEntry = IsOwnEntry;
-    std::optional<LintRecord> Known = LintRecord::decode(
+    std::optional<LintRecord> Known = deserializeRecord(
         slotOf(Request, IsOwnEntry).load(Checker).value_or(""));
     if (!Known ||
         Known->Room.allows(Wanted.Level, Wanted.MinGain, Wanted.Checks))

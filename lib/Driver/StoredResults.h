@@ -6,15 +6,8 @@
 
 namespace warplint {
 
-/// What a worker hands back, and the cache keeps.
-struct LintRecord {
-  Leeway Room;
-  FileLinks Links;
-  FileResult Result;
-
-  std::string encode() const;
-  static std::optional<LintRecord> decode(llvm::StringRef Bytes);
-};
+std::string serializeRecord(const LintRecord &Made);
+std::optional<LintRecord> deserializeRecord(std::string_view Bytes);
 
 /// The results of one file. One lies in a common entry, which a run finds
 /// whatever its confidence, least gain and checks. A run for which that result
