@@ -21,11 +21,11 @@ void registerChecks(tidy::ClangTidyCheckFactories &Factories) {
 }
 
 std::vector<std::string> checkNames() {
-  tidy::ClangTidyCheckFactories Factories;
-  registerChecks(Factories);
-  std::vector<std::string> Names;
-  for (const auto &Factory : Factories)
-    Names.emplace_back(Factory.getKey());
+  std::vector<std::string> Names{
+#define WARPLINT_LISTED(Name, Class) Name,
+#include "CheckList.inc"
+#undef WARPLINT_LISTED
+  };
   llvm::sort(Names);
   return Names;
 }
