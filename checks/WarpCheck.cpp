@@ -169,9 +169,7 @@ void WarpCheck::addContext(Draft &D, const Profile &P, uint32_t Site, World W,
 std::list<Draft> &WarpCheck::draft(Analysis &A) {
   Map.emplace(A.ast());
   Cutoff = A.settings().Cutoff;
-  // These runs share a budget, so their order must not depend on the checks.
-  for (const Kernel &K : A.kernels())
-    A.costsOf(K);
+  A.priceAllLaunches();
   unsigned Marks = A.marks();
   inspect(A);
   const SourceManager &Sources = A.ast().getSourceManager();

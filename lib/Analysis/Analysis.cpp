@@ -117,9 +117,18 @@ LaunchCost Analysis::costOf(const Profile &Run, const Launch &L,
 }
 
 const std::vector<LaunchCost> &Analysis::costsOf(const Kernel &K) {
+  priceAllLaunches();
+  return Costs.at(&K);
+}
+
+void Analysis::priceAllLaunches() {
+  if (!std::exchange(IsFullyPriced, true))
+    for (const Kernel &K : kernels())
+      addOtherGrids(K);
+}
+
+void Analysis::addOtherGrids(const Kernel &K) {
   std::vector<LaunchCost> &All = Costs.at(&K);
-  if (!FullyPriced.insert(&K).second)
-    return All;
   // Launches that differ only in their grid share a profile, but not a time.
   for (const Launch *L : K.Launches) {
     const Configuration &C = L->in(World::Round);
@@ -138,7 +147,6 @@ const std::vector<LaunchCost> &Analysis::costsOf(const Kernel &K) {
     OtherGridSteps += All.back().Steps;
   }
   markOutrun(All, Wanted.gpu());
-  return All;
 }
 
 std::optional<LaunchCost> Analysis::tryCost(const Profile &Before,

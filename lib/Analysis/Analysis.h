@@ -51,8 +51,11 @@ public:
   const std::deque<Kernel> &kernels();
 
   /// What each launch of \p K asks of the GPU: those of its profiles in
-  /// order, and then others. The first call works those out.
+  /// order, and then others.
   const std::vector<LaunchCost> &costsOf(const Kernel &K);
+  /// Works out those others, once. They share a budget and the legends with
+  /// trials, so this comes before any check, whichever ones run.
+  void priceAllLaunches();
 
   /// Profiles the kernel of \p Before again, changed and launched as \p L.
   /// Trials share a budget, and give nothing once it is spent.
@@ -79,6 +82,7 @@ private:
                     const Overrides &Changes = {});
   /// Prices \p Profiles, of one instantiation, while their traces are at hand.
   void addCosts(const Kernel &K, llvm::ArrayRef<Profile> Profiles);
+  void addOtherGrids(const Kernel &K);
   WarpRuns &runsOf(Legend &Names);
 
   Settings Wanted;
@@ -90,7 +94,7 @@ private:
 
   std::optional<std::deque<Kernel>> Kernels;
   std::map<const Kernel *, std::vector<LaunchCost>> Costs;
-  llvm::DenseSet<const Kernel *> FullyPriced;
+  bool IsFullyPriced = false;
   std::unique_ptr<WarpRuns> Latest; ///< Of the instantiation that ran last.
   uint64_t TrialSteps = 0, OtherGridSteps = 0;
   unsigned Marks = 0;
