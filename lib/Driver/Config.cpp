@@ -258,8 +258,6 @@ Expected<Config> loadConfig(const Options &Given, StringRef Folder) {
   Result.Level = Given.Level.value_or(Result.Level);
   if (Error Fault = readCostOptions(Read->CheckOptions, Given, Result))
     return Fault;
-  if (Result.Card)
-    Effective.CheckOptions[GpuKey] = StringRef(Result.Card->Name);
   Effective.WarningsAsErrors = join(splitGlobs(Errors), ",");
   Effective.HeaderFilterRegex = Result.HeaderFilter;
   Effective.ExcludeHeaderFilterRegex = Result.ExcludeHeaderFilter;
@@ -268,6 +266,8 @@ Expected<Config> loadConfig(const Options &Given, StringRef Folder) {
   Result.CacheKey = configurationAsText(Effective);
 
   Effective.Checks = "-*," + join(Result.Checks, ",");
+  if (Result.Card)
+    Effective.CheckOptions[GpuKey] = StringRef(Result.Card->Name);
   Effective.CheckOptions[ConfidenceKey] = nameOf(Result.Level);
   std::string Percent;
   raw_string_ostream(Percent) << format("%.12g", 100 * Result.MinGain);

@@ -24,7 +24,7 @@ struct Config {
   /// All of it as YAML, with every option of the checks spelled out.
   std::string Text;
   /// The same without Checks, Level and MinGain, which a stored result may
-  /// outlast.
+  /// outlast, and without Card, since one run may store results for several.
   std::string CacheKey;
 };
 

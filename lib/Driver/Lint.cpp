@@ -15,6 +15,7 @@
 
 #include "clang-tidy/ClangTidyDiagnosticConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -25,29 +26,40 @@ using namespace llvm;
 namespace warplint {
 namespace {
 
+/// The other cards of the architecture are analysed too, if that should add
+/// less than this share to the time of the parse.
+constexpr double CardShare = 1.0 / 3;
+
+/// What the checks make of a parsed file, for one card.
+struct Analysed {
+  CheckedFile Checked;
+  Traffic Sent;
+  std::vector<std::string> Complaints;
+};
+
 /// Parses until a parse teaches nothing more about how to parse. Each lesson
 /// adds an include path, a host-side spot or the lenders, or gives up a
 /// shortcut, so the parses are few.
 class Linter {
 public:
-  Linter(const LintRequest &Request, FileLinks &Links, Dependencies &Needs,
-         Leeway &Room, FileSystemRef Files)
+  Linter(const LintRequest &Request, Dependencies &Needs, Leeway &Room,
+         FileSystemRef Files, RecordsByCard *OtherCards = nullptr)
       : Request(Request), Work(Request.Work), Given(Request.Given),
-        Links(Links), Needs(Needs), Room(Room), Flags(Work.Flags),
+        Needs(Needs), Room(Room), OtherCards(OtherCards), Flags(Work.Flags),
         FS(respelling(std::move(Files), HostSide)),
         SkipsBodies(!Given.NoShortcuts) {}
 
-  FileResult run() {
+  Linted run() {
     if (ErrorOr<vfs::Status> Status = FS->status(Work.File); !Status)
-      return failure("cannot read it: " + Status.getError().message());
+      return {failure("cannot read it: " + Status.getError().message())};
     if (!Given.NoShortcuts)
       Prefix = framework();
     if (!Given.NoShortcuts && !Prefix)
       Prefix = findPrecompiled(Work.File, Flags, Work.Toolkit,
                                Work.SharedHeader, Needs);
-    auto Began = Clock::now();
+    Began = Clock::now();
     unsigned Parses = 0;
-    for (; !Result; ++Parses)
+    for (; !Outcome; ++Parses)
       parseOnce();
     if (Given.PrintTimes)
       printNotice(
@@ -56,17 +68,8 @@ public:
                   (Milliseconds(Clock::now() - Began) - Analysing).count(),
                   Analysing.count(),
                   Parses > 1 ? "; parsed " + utostr(Parses) + " times" : ""));
-    Result->File = Work.File;
-    append_range(Result->Notices, Flags.Notices);
-    if (Work.Toolkit.empty())
-      Result->Notices.push_back(
-          "no CUDA toolkit" +
-          (Flags.CudaPath.empty() ? "" : " at " + Flags.CudaPath) +
-          ": using built-in declarations, which serve self-contained kernels");
-    return std::move(*Result);
+    return std::move(*Outcome);
   }
-
-  MacroClues Clues;
 
 private:
   using Clock = std::chrono::steady_clock;
@@ -109,10 +112,12 @@ private:
             Started = true;
             if (!learnFrom(Log))
               check(AST, Log);
-            return Result.has_value();
+            return Outcome.has_value();
           });
-    if (!Started && !std::exchange(Prefix, std::nullopt))
-      Result = failure(Log.Fatal->Message);
+    if (!Started && !std::exchange(Prefix, std::nullopt)) {
+      Outcome = {failure(Log.Fatal->Message), Links};
+      label(Outcome->Result);
+    }
   }
 
   bool findHeaders(const ParseLog &Log) {
@@ -179,8 +184,7 @@ private:
   }
 
   /// Whether a fix suits the other callers of a lender's function is unknown.
-  static void withholdFixes(CheckedFile &Checked,
-                            const DenseSet<const clang::FunctionDecl *> &Lent) {
+  void withholdFixes(CheckedFile &Checked) const {
     for (auto [Kernel, Reach] : zip(Checked.Result.Kernels, Checked.Reach))
       if (any_of(Reach.Functions, [&](auto *F) { return Lent.contains(F); }))
         for (Finding &Found : Checked.Result.Findings)
@@ -188,12 +192,11 @@ private:
             Found.Remedy.reset();
   }
 
-  Settings settings() const {
+  Settings settings(std::string Card, Leeway &Narrowed) const {
     Settings Wanted = Given.Wanted;
     Wanted.Cutoff =
-        Cutoffs(Work.Settings->Level, Work.Settings->MinGain, &Room);
-    if (Work.Settings->Card)
-      Wanted.Card = Work.Settings->Card->Name;
+        Cutoffs(Work.Settings->Level, Work.Settings->MinGain, &Narrowed);
+    Wanted.Card = std::move(Card);
     Wanted.Arch = Flags.Target.value_or(ArchName()).Number;
     Wanted.ProjectInPreamble = hasProjectPrefix();
     return Wanted;
@@ -203,51 +206,108 @@ private:
     // Without its lenders, a call is still named as having no body.
     if (Alone && troublesIn(Log) != *Alone)
       return Alone.reset();
-    auto Began = Clock::now();
-    DenseSet<const clang::FunctionDecl *> Lent;
+    auto Parsed = Clock::now();
+    Lent.clear();
     if (Alone)
       Lent = linkDeviceFunctions(AST);
     ProgramIndex Code(AST, hasProjectPrefix(), Log.Borrowed);
     if (exchangeSymbols(AST, Code, Log))
       return;
-    Links.Sent = {};
-    Analysis A(AST, settings(), std::move(Code), Got ? &Got->Received : nullptr,
-               &Links.Sent.Calls);
+    const clang::SourceManager &Sources = AST.getSourceManager();
+    unsigned Entries = Sources.local_sloc_entry_size();
+    Settings Wanted = settings(cardOf(Request), Room);
+    Analysed Own = analyse(AST, std::move(Code), Wanted);
+    if (lacksBodies(Own)) {
+      SkipsBodies = false;
+      Prefix = Prefix ? framework() : std::nullopt;
+    } else {
+      // A file that is opened in the AST changes what a later analysis sees.
+      // This one may have opened some, and accounting for losses will.
+      std::vector<const Gpu *> Others;
+      if (OtherCards && Entries == Sources.local_sloc_entry_size())
+        Others = otherCardsLike(Wanted.gpu());
+      if ((Clock::now() - Parsed) * Others.size() <
+          (Parsed - Began) * CardShare)
+        analyseFor(Others, AST, Log);
+      Outcome = account(AST, Log, std::move(Own));
+    }
+    Analysing += Clock::now() - Parsed;
+  }
+
+  void analyseFor(ArrayRef<const Gpu *> Cards, clang::ASTContext &AST,
+                  const ParseLog &Log) {
+    std::vector<Leeway> Rooms(Cards.size(), {.Checks = Room.Checks});
+    std::vector<Analysed> All;
+    for (auto [Card, Own] : zip(Cards, Rooms))
+      All.push_back(analyse(AST, {AST, hasProjectPrefix(), Log.Borrowed},
+                            settings(std::string(Card->Name), Own)));
+    for (auto [Card, Own, Each] : zip(Cards, Rooms, All)) {
+      if (lacksBodies(Each))
+        continue;
+      // A clue would lead to more parses, with other macros.
+      if (Linted Made = account(AST, Log, std::move(Each));
+          !Work.FindsHeaders || Made.Clues.empty())
+        (*OtherCards)[std::string(Card->Name)] = {
+            std::move(Own), std::move(Made.Links), std::move(Made.Result)};
+    }
+  }
+
+  Analysed analyse(clang::ASTContext &AST, ProgramIndex Code,
+                   const Settings &Wanted) {
+    Analysed Made;
+    Analysis A(AST, Wanted, std::move(Code), Got ? &Got->Received : nullptr,
+               &Made.Sent.Calls);
     if (Got)
-      exchangeLaunches(A, Got->Received, Links.Sent);
-    CheckedFile Checked{.NeedsSkippedBodies = A.mayLackLaunches()};
-    std::vector<std::string> Complaints = withTidyContext(
+      exchangeLaunches(A, Got->Received, Made.Sent);
+    Made.Checked.NeedsSkippedBodies = A.mayLackLaunches();
+    Made.Complaints = withTidyContext(
         *Work.Settings, [&](clang::tidy::ClangTidyContext &Tidy) {
           Tidy.setSourceManager(&AST.getSourceManager());
           Tidy.setASTContext(&AST);
           if (!Request.OnlyLinks)
-            Checked = runChecks(A, Tidy);
+            Made.Checked = runChecks(A, Tidy);
         });
-    Analysing += Clock::now() - Began;
-    if (SkipsBodies && Checked.NeedsSkippedBodies) {
-      SkipsBodies = false;
-      Prefix = Prefix ? framework() : std::nullopt;
-      return;
-    }
+    return Made;
+  }
 
+  bool lacksBodies(const Analysed &Made) const {
+    return SkipsBodies && Made.Checked.NeedsSkippedBodies;
+  }
+
+  /// Adds what the parse has lost.
+  Linted account(clang::ASTContext &AST, const ParseLog &Log, Analysed Made) {
+    auto &[Checked, Sent, Complaints] = Made;
     if (!Lent.empty())
-      withholdFixes(Checked, Lent);
+      withholdFixes(Checked);
     accountForErrors(AST, Log, Checked);
-    Clues = accountForSkippedText(AST, Log, Checked);
-    Result = std::move(Checked.Result);
-    if (!Complaints.empty() && Result->Status != FileStatus::Failed) {
-      Result->Status = FileStatus::Partial;
-      Result->Reason = Complaints.front();
+    MacroClues Clues = accountForSkippedText(AST, Log, Checked);
+    FileResult &Result = Checked.Result;
+    if (!Complaints.empty() && Result.Status != FileStatus::Failed) {
+      Result.Status = FileStatus::Partial;
+      Result.Reason = Complaints.front();
     }
-    Result->Sources.assign(Log.Sources.begin(), Log.Sources.end());
+    Result.Sources.assign(Log.Sources.begin(), Log.Sources.end());
+    label(Result);
+    Links.Sent = std::move(Sent);
+    return {std::move(Result), Links, std::move(Clues)};
+  }
+
+  void label(FileResult &Result) const {
+    Result.File = Work.File;
+    append_range(Result.Notices, Flags.Notices);
+    if (Work.Toolkit.empty())
+      Result.Notices.push_back(
+          "no CUDA toolkit" +
+          (Flags.CudaPath.empty() ? "" : " at " + Flags.CudaPath) +
+          ": using built-in declarations, which serve self-contained kernels");
   }
 
   const LintRequest &Request;
   const Job &Work;
   const Options &Given;
-  FileLinks &Links;
   Dependencies &Needs;
   Leeway &Room;
+  RecordsByCard *OtherCards; ///< Null if they are not wanted.
 
   CompileFlags Flags;
   HostSideSpots HostSide;
@@ -255,36 +315,42 @@ private:
   bool SkipsBodies;
   std::optional<Precompiled> Prefix;
   std::set<std::string> Sought;
+  FileLinks Links;
   std::optional<Delivery> Got;
   /// While the lenders are being read too, how the file parsed without them.
   std::optional<Troubles> Alone;
   bool HasBorrowed = false;
-  std::optional<FileResult> Result;
+  DenseSet<const clang::FunctionDecl *> Lent;
+  std::optional<Linted> Outcome;
+  Clock::time_point Began;
   Milliseconds Analysing{};
 };
 
 } // namespace
 
-LintRecord lintFile(const LintRequest &Request, Dependencies &Needs) {
+std::string cardOf(const LintRequest &Request) {
+  const Gpu *Named = Request.Work.Settings->Card;
+  return Named ? std::string(Named->Name) : Request.Given.Wanted.Card;
+}
+
+LintRecord lintFile(const LintRequest &Request, Dependencies &Needs,
+                    RecordsByCard &OtherCards) {
   Leeway Room{.Checks = Request.Work.Settings->Checks};
   FileSystemRef Disk = Needs.recorder();
   // A module in a string is linked with no other file.
   if (isPython(Request.Work.File)) {
-    FileLinks Links;
     FileResult Result = lintPython(
         Request.Work, Disk, [&](const Job &Part, FileSystemRef Files) {
           LintRequest Alone{Part, Request.Given, nullptr, Request.OnlyLinks};
-          return Linter(Alone, Links, Needs, Room, std::move(Files)).run();
+          return Linter(Alone, Needs, Room, std::move(Files)).run().Result;
         });
-    return {std::move(Room), std::move(Links), std::move(Result)};
+    return {std::move(Room), {}, std::move(Result)};
   }
+  // Only the first try has the file's own flags.
+  RecordsByCard *Spare = Request.Given.NoCache ? nullptr : &OtherCards;
   Linted Best = lintAssumingMacros(Request.Work, *Disk, [&](const Job &Tried) {
     LintRequest Try{Tried, Request.Given, Request.Deliver, Request.OnlyLinks};
-    Linted Made;
-    Linter Once(Try, Made.Links, Needs, Room, Disk);
-    Made.Result = Once.run();
-    Made.Clues = std::move(Once.Clues);
-    return Made;
+    return Linter(Try, Needs, Room, Disk, std::exchange(Spare, nullptr)).run();
   });
   return {std::move(Room), std::move(Best.Links), std::move(Best.Result)};
 }

@@ -24,8 +24,17 @@ struct LintRecord {
   FileResult Result;
 };
 
-/// \p Needs receives all that the result depends on in the file system.
-LintRecord lintFile(const LintRequest &Request, Dependencies &Needs);
+/// By the name of the card.
+using RecordsByCard = std::map<std::string, LintRecord>;
+
+/// The name of the card that was asked for, or nothing.
+std::string cardOf(const LintRequest &Request);
+
+/// \p Needs receives all that the result depends on in the file system. Where
+/// that costs little, \p OtherCards receives what --gpu would give for the
+/// other cards of the architecture.
+LintRecord lintFile(const LintRequest &Request, Dependencies &Needs,
+                    RecordsByCard &OtherCards);
 
 } // namespace warplint
 

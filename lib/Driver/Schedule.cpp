@@ -174,9 +174,10 @@ private:
   std::string lintAndStore(size_t I, const Options &With) {
     return withRequest(I, With, [&](const LintRequest &Request) {
       Dependencies Needs;
-      std::string Bytes = serializeRecord(lintFile(Request, Needs));
+      RecordsByCard OtherCards;
+      std::string Bytes = serializeRecord(lintFile(Request, Needs, OtherCards));
       if (!With.NoCache)
-        Tasks[I].Stored.store(Request, Needs, Bytes);
+        Tasks[I].Stored.store(Request, Needs, Bytes, OtherCards);
       return Bytes;
     });
   }

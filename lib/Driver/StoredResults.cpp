@@ -32,10 +32,11 @@ std::optional<LintRecord> deserializeRecord(std::string_view Bytes) {
                     std::move(*Result)};
 }
 
-static CacheSlot slotOf(const LintRequest &Request, bool IsOwnEntry) {
+static CacheSlot slotOf(const LintRequest &Request, StringRef Card,
+                        bool IsOwnEntry) {
   const auto &[Work, Given, Deliver, OnlyLinks] = Request;
   // The binding must name every member, so none can be left out of the key.
-  const auto &[Cutoff, Arch, KeepSites, InPreamble, Traced, Blocks, Card,
+  const auto &[Cutoff, Arch, KeepSites, InPreamble, Traced, Blocks, Recorded,
                Arguments] = Given.Wanted;
   std::vector<std::string> Key = clangCommand(Work.Flags, Work.Toolkit);
   append_range(Key, Work.Flags.Notices);
@@ -44,7 +45,8 @@ static CacheSlot slotOf(const LintRequest &Request, bool IsOwnEntry) {
                 Work.Flags.CudaPath, utostr(KeepSites),
                 utostr(Work.FindsHeaders),
                 utostr(Work.Flags.Target.value_or(ArchName()).Number));
-  append_values(Key, Card, Arguments ? utostr(Arguments->size()) : "unknown");
+  append_values(Key, Card.str(),
+                Arguments ? utostr(Arguments->size()) : "unknown");
   if (Arguments)
     append_range(Key, *Arguments);
   append_values(Key, utostr(bool(Deliver)), utostr(OnlyLinks));
@@ -61,8 +63,10 @@ std::optional<LintRecord> StoredResults::load(const LintRequest &Request,
   const Config &Wanted = *Request.Work.Settings;
   for (bool IsOwnEntry : {false, true}) {
     NeedsOwnEntry = IsOwnEntry;
-    std::optional<LintRecord> Known = deserializeRecord(
-        slotOf(Request, IsOwnEntry).load(Checker).value_or(""));
+    std::optional<LintRecord> Known =
+        deserializeRecord(slotOf(Request, cardOf(Request), IsOwnEntry)
+                              .load(Checker)
+                              .value_or(""));
     if (!Known ||
         Known->Room.allows(Wanted.Level, Wanted.MinGain, Wanted.Checks))
       return Known;
@@ -75,8 +79,13 @@ std::optional<LintRecord> StoredResults::load(const LintRequest &Request,
 }
 
 void StoredResults::store(const LintRequest &Request, const Dependencies &Needs,
-                          StringRef Record) const {
-  slotOf(Request, NeedsOwnEntry).store(Needs, Record);
+                          StringRef Record,
+                          const RecordsByCard &OtherCards) const {
+  slotOf(Request, cardOf(Request), NeedsOwnEntry).store(Needs, Record);
+  // Unusual settings do not displace what serves more runs.
+  if (!NeedsOwnEntry)
+    for (const auto &[Card, Made] : OtherCards)
+      slotOf(Request, Card, false).store(Needs, serializeRecord(Made));
 }
 
 } // namespace warplint

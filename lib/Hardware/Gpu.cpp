@@ -140,6 +140,14 @@ const Gpu *gpuNamed(std::string_view Name) {
   return nullptr;
 }
 
+std::vector<const Gpu *> otherCardsLike(const Gpu &Card) {
+  std::vector<const Gpu *> Others;
+  for (const Gpu &G : All)
+    if (G.Capability == Card.Capability && G.Name != Card.Name)
+      Others.push_back(&G);
+  return Others;
+}
+
 const Gpu &typicalGpu(unsigned Capability) {
   return *std::ranges::min_element(All, {}, [&](const Gpu &G) {
     return std::abs(int64_t(G.Capability) - Capability);

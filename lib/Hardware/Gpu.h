@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace warplint {
 
@@ -53,6 +54,9 @@ struct Gpu {
 };
 
 std::span<const Gpu> gpus();
+
+/// The rest of the architecture of \p Card.
+std::vector<const Gpu *> otherCardsLike(const Gpu &Card);
 /// Null if there is none. Case, spaces and hyphens do not matter, and nor do
 /// other words, as in a driver's "NVIDIA H100 80GB HBM3".
 const Gpu *gpuNamed(std::string_view Name);
