@@ -1,6 +1,7 @@
 #include "Analysis/Analysis.h"
 
 #include "Analysis/Choice.h"
+#include "Analysis/EarlierRuns.h"
 #include "Analysis/WarpRuns.h"
 #include "Launches/Launches.h"
 #include "Program/Dormant.h"
@@ -16,6 +17,32 @@ namespace warplint {
 /// Steps for one launch, for all of a file's, and for all trials of fixes.
 static constexpr uint64_t LaunchSteps = 240'000, FileSteps = 4'000'000,
                           MaxTrialSteps = 12'000'000;
+
+/// Shares out a file's steps among the launches that have yet to run.
+class FileBudget {
+public:
+  uint64_t share() const { return std::min(LaunchSteps, Left / Waiting); }
+  void spend(const Profile &P) {
+    Left -= std::min(P.Steps, Left);
+    --Waiting;
+  }
+  /// Whether \p Profiles, if they came next, would get the shares that they
+  /// had.
+  bool wouldAllow(ArrayRef<Profile> Profiles) const {
+    FileBudget Rest = *this;
+    for (const Profile &P : Profiles) {
+      if (P.Allowance != Rest.share())
+        return false;
+      Rest.spend(P);
+    }
+    return true;
+  }
+
+  uint64_t Waiting = 0;
+
+private:
+  uint64_t Left = FileSteps;
+};
 
 int64_t staticSharedBytes(Analysis &A, const Profile &P) {
   // A helper's arrays take their room whether or not this launch calls it.
@@ -63,15 +90,18 @@ const std::deque<Kernel> &Analysis::kernels() {
     }
   std::vector<ChosenLaunches> Chosen;
   llvm::DenseMap<const FunctionDecl *, size_t> ProfilesOf;
-  uint64_t Waiting = 0, Spent = 0;
+  FileBudget Steps;
   for (const FunctionDecl *Instance : Code.Kernels) {
     Chosen.push_back(chooseLaunches(*Facts, Wanted, Instance,
                                     OfInstance[Instance],
                                     OfKernel[asWritten(Instance)]));
-    Waiting += Chosen.back().Run.size();
+    Steps.Waiting += Chosen.back().Run.size();
     ProfilesOf[asWritten(Instance)] += Chosen.back().Run.size();
   }
 
+  std::optional<Handover> Earlier;
+  if (EarlierRuns::OfThread.Preamble)
+    Earlier.emplace(EarlierRuns::OfThread, *Facts, Wanted);
   llvm::DenseMap<const FunctionDecl *, Kernel *> ByDefinition;
   for (auto [Instance, Own] : llvm::zip(Code.Kernels, Chosen)) {
     Kernel *&K = ByDefinition[asWritten(Instance)];
@@ -81,32 +111,56 @@ const std::deque<Kernel> &Analysis::kernels() {
       K->Profiles.reserve(ProfilesOf[K->Definition]); // Costs point to them.
     }
     llvm::append_range(K->NotRun, Own.NotRun);
-    Legend &Names = K->Legends.emplace_back();
-    for (const Launch &L : Own.Run) {
-      uint64_t Share = std::min(
-          LaunchSteps, (FileSteps - std::min(Spent, FileSteps)) / Waiting--);
-      Profile &P = K->Profiles.emplace_back(
-          profileLaunch(runsOf(Names), {L, Share, Wanted.Cutoff}));
-      P.Surest =
-          L.RestsOnCard ? std::max(Own.Surest, Confidence::Likely) : Own.Surest;
-      Spent += P.Steps;
-    }
-    addCosts(*K, ArrayRef(K->Profiles).take_back(Own.Run.size()));
+    if (Earlier)
+      runOrRecall(*K, Own.Run, Steps, *Earlier);
+    else
+      run(*K, Own.Run, Steps);
+    for (Profile &P : MutableArrayRef(K->Profiles).take_back(Own.Run.size()))
+      P.Surest = P.Start.RestsOnCard ? std::max(Own.Surest, Confidence::Likely)
+                                     : Own.Surest;
   }
   return *Kernels;
+}
+
+void Analysis::run(Kernel &K, ArrayRef<Launch> Launches, FileBudget &Steps) {
+  Legend &Names = K.Legends.emplace_back();
+  for (const Launch &L : Launches) {
+    K.Profiles.push_back(
+        profileLaunch(runsOf(Names), {L, Steps.share(), Wanted.Cutoff}));
+    Steps.spend(K.Profiles.back());
+  }
+  // They are priced while their traces are at hand. Code that only these runs
+  // get to has not been judged.
+  llvm::SaveAndRestore<CodeMet> Judged(Names);
+  for (const Profile &P : ArrayRef(K.Profiles).take_back(Launches.size()))
+    Costs[&K].push_back(costOf(P, P.Start));
+}
+
+void Analysis::runOrRecall(Kernel &K, ArrayRef<Launch> Launches,
+                           FileBudget &Steps, Handover &Earlier) {
+  const InstanceRuns *Known = Earlier.recall(Launches);
+  if (!Known || !Steps.wouldAllow(Known->Profiles)) {
+    run(K, Launches, Steps);
+    return Earlier.keep({K.Legends.back(),
+                         ArrayRef(K.Profiles).take_back(Launches.size()),
+                         ArrayRef(Costs[&K]).take_back(Launches.size())});
+  }
+  K.Legends.push_back(Known->Names);
+  for (auto [L, Made, Priced] :
+       llvm::zip_equal(Launches, Known->Profiles, Known->Costs)) {
+    Profile &P = K.Profiles.emplace_back(Made);
+    LaunchCost &Cost = Costs[&K].emplace_back(Priced);
+    P.Start = Cost.Start = L;
+    P.Names = &K.Legends.back();
+    Cost.Run = &P;
+    Steps.spend(P);
+  }
 }
 
 WarpRuns &Analysis::runsOf(Legend &Names) {
   if (!Latest || &Latest->Names != &Names)
     Latest = std::make_unique<WarpRuns>(*Facts, Names);
   return *Latest;
-}
-
-void Analysis::addCosts(const Kernel &K, ArrayRef<Profile> Profiles) {
-  // Code that only these runs get to has been priced, but not judged.
-  llvm::SaveAndRestore<CodeMet> Judged(*Profiles.front().Names);
-  for (const Profile &P : Profiles)
-    Costs[&K].push_back(costOf(P, P.Start));
 }
 
 LaunchCost Analysis::costOf(const Profile &Run, const Launch &L,

@@ -19,6 +19,8 @@ class ASTContext;
 
 namespace warplint {
 
+class FileBudget;
+class Handover;
 class Layouts;
 
 /// A kernel as written, with all its instantiations.
@@ -80,8 +82,11 @@ public:
 private:
   LaunchCost costOf(const Profile &Run, const Launch &L,
                     const Overrides &Changes = {});
-  /// Prices \p Profiles, of one instantiation, while their traces are at hand.
-  void addCosts(const Kernel &K, llvm::ArrayRef<Profile> Profiles);
+  /// Adds the legend, profiles and costs of one instantiation to \p K.
+  void run(Kernel &K, llvm::ArrayRef<Launch> Launches, FileBudget &Steps);
+  /// The same, from the last parse where that holds.
+  void runOrRecall(Kernel &K, llvm::ArrayRef<Launch> Launches,
+                   FileBudget &Steps, Handover &Earlier);
   void addOtherGrids(const Kernel &K);
   WarpRuns &runsOf(Legend &Names);
 

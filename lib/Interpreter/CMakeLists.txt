@@ -1,6 +1,6 @@
 add_library(warplintInterpreter STATIC
   # The machine.
-  Forks.cpp Instructions.cpp Layouts.cpp Memory.cpp Operators.cpp Store.cpp
+  Forks.cpp Instructions.cpp Layouts.cpp Legend.cpp Memory.cpp Operators.cpp Store.cpp
   Tracer.cpp Unknowns.cpp Unrun.cpp
   # The evaluator.
   Addresses.cpp Branches.cpp Calls.cpp Expressions.cpp Forecast.cpp

@@ -61,7 +61,7 @@ Value Evaluator::dispatch(const Expr *E) {
       return *Text;
     [[fallthrough]];
   case Stmt::PredefinedExprClass:
-    return {.Region = M.Names.Regions.number({&M.Names.Regions, -1}, [] {
+    return {.Region = M.Names.Regions.number({&Legend::ContentsKey, -1}, [] {
       return Region{Space::Constant, nullptr, "a string"};
     })};
   case Stmt::DeclRefExprClass: {

@@ -70,6 +70,7 @@ public:
   size_t size() const { return Entries.size(); }
 
 private:
+  friend struct Legend;
   llvm::DenseMap<Key, uint32_t> Numbers;
   std::vector<Entry> Entries{1};
 };
@@ -86,9 +87,13 @@ struct CodeMet {
   llvm::DenseMap<const clang::Stmt *, uint32_t> GivenUp;
 };
 
+/// Whoever adds a pointer here must add it to translate() too.
 struct Legend : CodeMet {
   /// A declaration or expression, and an offset in it.
   using Origin = std::pair<const void *, int64_t>;
+  /// Their addresses stand for what has no node: a region's contents, and the
+  /// size of the grid.
+  static inline char ContentsKey, GridKey;
 
   Numbered<Origin, Region> Regions;
   Numbered<std::tuple<const void *, uint32_t, uint32_t, unsigned>, SourceSite>
@@ -121,6 +126,11 @@ struct Legend : CodeMet {
       Gaps.push_back({Why, Text.str()});
     return It->second;
   }
+
+  /// Moves to another AST of the same code. Returns false, and is of no more
+  /// use, if it names a node that has no counterpart.
+  bool
+  translate(const llvm::DenseMap<const void *, const void *> &Counterparts);
 
   /// When the bits run out, several symbols share one.
   static Unknowns bitOf(uint32_t Symbol) {

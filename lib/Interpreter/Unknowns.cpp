@@ -99,7 +99,7 @@ Value UnknownPolicy::loaded(const Value &Address, const Leaf &L,
     return opaqueReal(V);
 
   auto Element = [&](unsigned Lane) { return Address.at(Lane) / L.Bytes; };
-  Legend::Origin Contents{&M.Names.Regions, Address.Region};
+  Legend::Origin Contents{&Legend::ContentsKey, Address.Region};
   const auto *Member = dyn_cast_if_present<MemberExpr>(Source);
   if (Member)
     Contents.first = Member->getMemberDecl();

@@ -1,5 +1,6 @@
 // Every change to clangd. It loads no plugins and installs no headers, so its
 // calls are wrapped, and a few of its declarations are repeated here.
+#include "Analysis/EarlierRuns.h"
 #include "Commands/ProjectTree.h"
 #include "Commands/Toolkit.h"
 #include "Patches/ErrorWatch.h"
@@ -15,7 +16,10 @@
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/JSON.h"
+
+#include <atomic>
 
 using namespace clang;
 using tooling::CompilationDatabase;
@@ -131,7 +135,11 @@ void wrapMangle(const void *Mangler, CompileCommand &Command, StringRef File) {
 }
 
 // 5. nvcc's looser spelling is mended, in the open file and its headers.
-// Test: editor/dialect.test
+// And an edit reuses the runs of the kernels that it does not bear on.
+// Test: editor/dialect.test, editor/edits.test
+
+/// With a preamble's address, this tells it from one that lay there before.
+static std::atomic<uint64_t> PreamblesBuilt;
 
 static IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 respelled(IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files) {
@@ -153,6 +161,11 @@ wrapPrepare(std::unique_ptr<CompilerInvocation> Invocation,
             std::unique_ptr<llvm::MemoryBuffer> MainFile,
             IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files,
             DiagnosticConsumer &Consumer) {
+  // Other flags need another preamble. Without one, nothing tells of them.
+  EarlierRuns &Kept = EarlierRuns::OfThread;
+  Kept.Preamble.reset();
+  if (Preamble)
+    Kept.Preamble = llvm::hash_combine(Preamble, PreamblesBuilt.load());
   if (Invocation->getLangOpts().CUDA) {
     Files = respelled(std::move(Files));
     if (std::optional<std::string> Text = respell(MainFile->getBuffer()))
@@ -213,6 +226,7 @@ wrapPreamble(const CompilerInvocation &Invocation,
     Files = respelled(std::move(Files));
     watchErrors(*Diagnostics);
   }
+  llvm::scope_exit Count([] { ++PreamblesBuilt; });
   return realPreamble(Invocation, MainFile, Bounds, std::move(Diagnostics),
                       std::move(Files), std::move(Containers), InMemory,
                       Storage, IsCuda ? ForCuda : Callbacks);

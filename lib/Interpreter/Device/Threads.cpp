@@ -20,7 +20,7 @@ void Threads::place(const Configuration &C, const WarpChoice &Choice) {
   Unknowns GridUnknown = unknown::RunTime;
   if (C.GridAssumed) {
     GridUnknown |= Legend::bitOf(M.Names.Symbols.number(
-        {&M.Names.Symbols, 0}, [] { return std::string("gridDim"); }));
+        {&Legend::GridKey, 0}, [] { return std::string("gridDim"); }));
     M.Names.Sizes |= GridUnknown;
   }
   NodeId Index = M.Out.Flow.link(NodeKind::Index, 0);

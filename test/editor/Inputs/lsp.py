@@ -75,6 +75,10 @@ class Server:
             lambda m: m.get("method") == "textDocument/publishDiagnostics"
             and document.items() <= m["params"].items())["params"]["diagnostics"]
 
+    def close(self, path):
+        del self.versions[path]
+        self.send("textDocument/didClose", {"textDocument": {"uri": uri(path)}})
+
 
 def uri(path):
     return pathlib.Path(path).resolve().as_uri()

@@ -1,0 +1,53 @@
+#include "Interpreter/Legend.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace warplint {
+
+bool Legend::translate(
+    const llvm::DenseMap<const void *, const void *> &Counterparts) {
+  bool IsWhole = true;
+  auto Move = [&]<class T>(const T *&Node) {
+    const void *Old = Node;
+    if (!Old || Old == &ContentsKey || Old == &GridKey)
+      return;
+    Node = static_cast<const T *>(Counterparts.lookup(Old));
+    IsWhole &= Node != nullptr;
+  };
+  auto MoveSet = [&]<class Table>(Table &Set) {
+    for (auto *Node : std::exchange(Set, Table())) {
+      Move(Node);
+      Set.insert(Node);
+    }
+  };
+  auto MoveKeys = [&]<class Table>(Table &Map, auto NodeOf) {
+    for (auto &[Old, Held] : std::exchange(Map, Table())) {
+      auto Key = Old;
+      Move(NodeOf(Key));
+      Map.try_emplace(std::move(Key), std::move(Held));
+    }
+  };
+  auto First = [](auto &Key) -> auto & { return std::get<0>(Key); };
+
+  MoveSet(Entered);
+  MoveSet(Evaluated);
+  MoveSet(NeverRuns);
+  MoveKeys(GivenUp, std::identity());
+  MoveKeys(ConstantCalls, First);
+  MoveKeys(Regions.Numbers, First);
+  MoveKeys(Sites.Numbers, First);
+  MoveKeys(Chains.Numbers, First);
+  MoveKeys(Symbols.Numbers, First);
+  for (Region &Each : Regions.Entries)
+    Move(Each.Declaration);
+  for (SourceSite &Each : Sites.Entries) {
+    Move(Each.Node);
+    Move(Each.Statement);
+  }
+  for (CallLink &Each : Chains.Entries)
+    Move(Each.Call);
+  Move(Invalid);
+  return IsWhole;
+}
+
+} // namespace warplint

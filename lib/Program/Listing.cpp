@@ -1,0 +1,137 @@
+#include "Program/Listing.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StableHashing.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace warplint {
+
+/// From brace to brace. Empty unless both are written in the main file.
+static StringRef bodyText(const FunctionDecl *F) {
+  const SourceManager &Sources = F->getASTContext().getSourceManager();
+  const auto *Body = dyn_cast_if_present<CompoundStmt>(F->getBody());
+  if (!Body || !Sources.isWrittenInMainFile(Body->getLBracLoc()) ||
+      !Sources.isWrittenInMainFile(Body->getRBracLoc()))
+    return {};
+  return Sources.getBufferData(Sources.getMainFileID())
+      .slice(Sources.getFileOffset(Body->getLBracLoc()),
+             Sources.getFileOffset(Body->getRBracLoc()));
+}
+
+/// Whether the body of \p F can bear on code that does not call it: through a
+/// constant, a type, or a directive such as #define.
+static bool mayBearOnOthers(const FunctionDecl *F, StringRef Body) {
+  auto Lasts = [](StringRef Directive) {
+    return llvm::none_of(
+        ArrayRef<StringRef>{"if", "el", "endif", "pragma unroll"},
+        [&](StringRef Local) { return Directive.ltrim().starts_with(Local); });
+  };
+  return F->isConstexpr() ||
+         F->getDeclaredReturnType()->getContainedDeducedType() ||
+         llvm::any_of(F->decls(), llvm::IsaPred<TagDecl>) ||
+         llvm::any_of(llvm::drop_begin(llvm::split(Body, '#')), Lasts);
+}
+
+uint64_t Lister::hashSurroundings() {
+  const SourceManager &Sources = Facts.AST.getSourceManager();
+  std::map<const char *, const char *> Apart;
+  for (const FunctionDecl *F : llvm::concat<const FunctionDecl *const>(
+           Facts.Code.Kernels, Facts.Code.HostFunctions,
+           Facts.Code.DeviceFunctions)) {
+    F = asWritten(F);
+    if (F->isFromASTFile())
+      continue;
+    if (StringRef Body = bodyText(F); !Body.empty() &&
+                                      !Apart.contains(Body.begin()) &&
+                                      !mayBearOnOthers(F, Body))
+      Apart[Body.begin()] = Body.end();
+  }
+
+  std::vector<llvm::stable_hash> Pieces;
+  StringRef Main = Sources.getBufferData(Sources.getMainFileID());
+  const char *From = Main.begin();
+  for (auto [Begin, End] : Apart)
+    if (Begin >= From) {
+      Pieces.push_back(llvm::xxh3_64bits(StringRef(From, Begin - From)));
+      From = End;
+    }
+  Pieces.push_back(llvm::xxh3_64bits(StringRef(From, Main.end() - From)));
+  // These include the buffer in which Clang spells each __LINE__ and
+  // __COUNTER__, whose values an edit anywhere above may shift.
+  for (unsigned I = 1; I < Sources.local_sloc_entry_size(); ++I)
+    if (const SrcMgr::SLocEntry &File = Sources.getLocalSLocEntry(I);
+        File.isFile())
+      if (StringRef Text =
+              File.getFile().getContentCache().getBufferDataIfLoaded().value_or(
+                  "");
+          Text.data() != Main.data())
+        Pieces.push_back(llvm::xxh3_64bits(Text));
+  return llvm::stable_hash_combine(Pieces);
+}
+
+const Lister::Entry &Lister::entryOf(const ValueDecl *D) {
+  auto [Known, New] = Entries.try_emplace(D);
+  Entry &Made = Known->second;
+  if (!New)
+    return Made;
+  const SourceManager &Sources = Facts.AST.getSourceManager();
+  std::vector<const void *> Nodes;
+  // The text does not tell all: after an error, Clang may leave code out.
+  std::vector<llvm::stable_hash> Shape;
+  auto AddDecl = [&](const Decl *Named) {
+    llvm::append_values(Nodes, Named, Named->getCanonicalDecl());
+    const auto *V = dyn_cast<VarDecl>(Named);
+    if (!V || V->hasLocalStorage())
+      return;
+    Made.Uses.insert(V);
+    // An extern array may repeat a declaration in an earlier function.
+    llvm::append_values(Shape, V->isCanonicalDecl(), V->getMaxAlignment());
+  };
+  auto AddNode = [&](const Stmt *S) {
+    Nodes.push_back(S);
+    Shape.push_back(S->getStmtClass());
+    if (const auto *Declares = dyn_cast<DeclStmt>(S)) {
+      llvm::for_each(Declares->decls(), AddDecl);
+    } else if (const ValueDecl *Named = namedBy(S)) {
+      AddDecl(Named);
+      if (const auto *F = dyn_cast<FunctionDecl>(Named); F && !isKernel(F))
+        Made.Uses.insert(F->getDefinition() ? F->getDefinition() : F);
+    } else if (isa<SourceLocExpr>(S)) {
+      Shape.push_back(Sources.getExpansionLineNumber(D->getEndLoc()));
+    }
+  };
+
+  AddDecl(D);
+  if (const auto *F = dyn_cast<FunctionDecl>(D); !F) {
+    forEachNode(cast<VarDecl>(D)->getAnyInitializer(), AddNode);
+  } else if (!isInSystemHeader(F) || Facts.calleeOf(F).Definition) {
+    llvm::for_each(F->parameters(), AddDecl);
+    forEachNodeOf(F, AddNode);
+    Shape.push_back(llvm::xxh3_64bits(bodyText(F)));
+    // It also calls what it does not name, such as destructors.
+    for (const FunctionDecl *Called : Facts.Code.referencesOf(F).Functions)
+      if (!isKernel(Called))
+        Made.Uses.insert(Called);
+  }
+  Shape.push_back(Nodes.size());
+  Made.Own = std::make_shared<CodeListing>(llvm::stable_hash_combine(Shape),
+                                           std::move(Nodes));
+  return Made;
+}
+
+CodeListings Lister::reachableFrom(const FunctionDecl *Kernel) {
+  CodeListings All;
+  llvm::SetVector<const ValueDecl *> Reached;
+  Reached.insert(Kernel);
+  while (All.size() < Reached.size()) {
+    const Entry &Next = entryOf(Reached[All.size()]);
+    All.push_back(Next.Own);
+    Reached.insert_range(Next.Uses);
+  }
+  return All;
+}
+
+} // namespace warplint
