@@ -61,9 +61,14 @@ Analysis::Analysis(ASTContext &AST, const Settings &Wanted, ProgramIndex Index,
     : Wanted(Wanted), Code(std::move(Index)),
       Facts(std::make_unique<AstFacts>(AST, Code)) {
   bool KnowsCard = Wanted.Arguments || !Wanted.Card.empty();
-  Host = followHost(*Facts,
-                    {KnowsCard ? &Wanted.gpu() : nullptr, Wanted.Arguments},
-                    Received, Sent);
+  auto Follow = [&] {
+    return followHost(*Facts,
+                      {KnowsCard ? &Wanted.gpu() : nullptr, Wanted.Arguments},
+                      Received, Sent);
+  };
+  if (EarlierRuns::OfThread.Preamble)
+    Earlier = std::make_unique<Handover>(EarlierRuns::OfThread, *Facts, Wanted);
+  Host = Earlier ? Earlier->followHost(Follow) : Follow();
   MayLackLaunches = Host.LacksBodies || hasDormantLaunch(Code);
   // A library's kernel is judged for the user's code that it runs.
   for (const Launch &L : Host.Launches)
@@ -91,17 +96,16 @@ const std::deque<Kernel> &Analysis::kernels() {
   std::vector<ChosenLaunches> Chosen;
   llvm::DenseMap<const FunctionDecl *, size_t> ProfilesOf;
   FileBudget Steps;
+  auto GuessBlock = [&](Launch &L) {
+    Earlier ? Earlier->guessBlock(L) : guessBlock(*Facts, L);
+  };
   for (const FunctionDecl *Instance : Code.Kernels) {
-    Chosen.push_back(chooseLaunches(*Facts, Wanted, Instance,
-                                    OfInstance[Instance],
-                                    OfKernel[asWritten(Instance)]));
+    Chosen.push_back(chooseLaunches(Wanted, Instance, OfInstance[Instance],
+                                    OfKernel[asWritten(Instance)], GuessBlock));
     Steps.Waiting += Chosen.back().Run.size();
     ProfilesOf[asWritten(Instance)] += Chosen.back().Run.size();
   }
 
-  std::optional<Handover> Earlier;
-  if (EarlierRuns::OfThread.Preamble)
-    Earlier.emplace(EarlierRuns::OfThread, *Facts, Wanted);
   llvm::DenseMap<const FunctionDecl *, Kernel *> ByDefinition;
   for (auto [Instance, Own] : llvm::zip(Code.Kernels, Chosen)) {
     Kernel *&K = ByDefinition[asWritten(Instance)];
@@ -112,13 +116,14 @@ const std::deque<Kernel> &Analysis::kernels() {
     }
     llvm::append_range(K->NotRun, Own.NotRun);
     if (Earlier)
-      runOrRecall(*K, Own.Run, Steps, *Earlier);
+      runOrRecall(*K, Own.Run, Steps);
     else
       run(*K, Own.Run, Steps);
     for (Profile &P : MutableArrayRef(K->Profiles).take_back(Own.Run.size()))
       P.Surest = P.Start.RestsOnCard ? std::max(Own.Surest, Confidence::Likely)
                                      : Own.Surest;
   }
+  Earlier.reset();
   return *Kernels;
 }
 
@@ -137,13 +142,14 @@ void Analysis::run(Kernel &K, ArrayRef<Launch> Launches, FileBudget &Steps) {
 }
 
 void Analysis::runOrRecall(Kernel &K, ArrayRef<Launch> Launches,
-                           FileBudget &Steps, Handover &Earlier) {
-  const InstanceRuns *Known = Earlier.recall(Launches);
+                           FileBudget &Steps) {
+  const InstanceRuns *Known = Earlier->recall(Launches);
   if (!Known || !Steps.wouldAllow(Known->Profiles)) {
     run(K, Launches, Steps);
-    return Earlier.keep({K.Legends.back(),
-                         ArrayRef(K.Profiles).take_back(Launches.size()),
-                         ArrayRef(Costs[&K]).take_back(Launches.size())});
+    return Earlier->keep(Launches.front().Kernel,
+                         {K.Legends.back(),
+                          ArrayRef(K.Profiles).take_back(Launches.size()),
+                          ArrayRef(Costs[&K]).take_back(Launches.size())});
   }
   K.Legends.push_back(Known->Names);
   for (auto [L, Made, Priced] :

@@ -86,13 +86,14 @@ private:
   void run(Kernel &K, llvm::ArrayRef<Launch> Launches, FileBudget &Steps);
   /// The same, from the last parse where that holds.
   void runOrRecall(Kernel &K, llvm::ArrayRef<Launch> Launches,
-                   FileBudget &Steps, Handover &Earlier);
+                   FileBudget &Steps);
   void addOtherGrids(const Kernel &K);
   WarpRuns &runsOf(Legend &Names);
 
   Settings Wanted;
   ProgramIndex Code;
   std::unique_ptr<AstFacts> Facts;
+  std::unique_ptr<Handover> Earlier; ///< In the editor, until the kernels ran.
 
   HostActions Host;
   bool MayLackLaunches = false;

@@ -1,6 +1,7 @@
 #include "Analysis/Choice.h"
 
 #include "Launches/Launches.h"
+#include "Program/Syntax.h"
 
 using namespace clang;
 
@@ -101,10 +102,11 @@ std::vector<Shape> givenBlocks(const Settings &Wanted,
 
 } // namespace
 
-ChosenLaunches chooseLaunches(AstFacts &Facts, const Settings &Wanted,
+ChosenLaunches chooseLaunches(const Settings &Wanted,
                               const FunctionDecl *Instance,
                               ArrayRef<const Launch *> Own,
-                              ArrayRef<const Launch *> OfKernel) {
+                              ArrayRef<const Launch *> OfKernel,
+                              llvm::function_ref<void(Launch &)> GuessBlock) {
   auto IsLive = [](const Launch *L) { return !L->Dead && isUsable(L); };
   bool IsLaunched = llvm::any_of(Own, IsLive);
   std::map<Shape, std::vector<const Launch *>> ByShape;
@@ -141,7 +143,7 @@ ChosenLaunches chooseLaunches(AstFacts &Facts, const Settings &Wanted,
       continue;
     }
     if (L.BlockGuessed)
-      guessBlock(Facts, L);
+      GuessBlock(L);
     // Along x alone, all usual blocks make the same warps.
     if (L.BlockGuessed && !Siblings.empty() && L.in(World::Round).Block[1] > 1)
       Chosen.Surest = Confidence::Possible;

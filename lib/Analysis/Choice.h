@@ -3,7 +3,10 @@
 #define WARPLINT_ANALYSIS_CHOICE_H
 
 #include "Analysis/Settings.h"
-#include "Interpreter/State.h"
+#include "Interpreter/Launch.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace warplint {
 
@@ -17,10 +20,11 @@ struct ChosenLaunches {
 
 /// \p OfKernel are the launches of all the kernel's instantiations, and \p Own
 /// those of \p Instance.
-ChosenLaunches chooseLaunches(AstFacts &Facts, const Settings &Wanted,
+ChosenLaunches chooseLaunches(const Settings &Wanted,
                               const clang::FunctionDecl *Instance,
                               llvm::ArrayRef<const Launch *> Own,
-                              llvm::ArrayRef<const Launch *> OfKernel);
+                              llvm::ArrayRef<const Launch *> OfKernel,
+                              llvm::function_ref<void(Launch &)> GuessBlock);
 
 } // namespace warplint
 

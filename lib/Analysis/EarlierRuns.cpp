@@ -1,13 +1,18 @@
 #include "Analysis/EarlierRuns.h"
 
+#include "Interpreter/State.h"
+
 #include "clang/Index/USRGeneration.h"
 #include "llvm/ADT/StableHashing.h"
 
 using namespace llvm;
+using clang::FunctionDecl;
 
 namespace warplint {
 
 thread_local EarlierRuns EarlierRuns::OfThread;
+
+// A library's launch has more to it than its worlds, and is never reused.
 
 /// Whether the runs of a profile cannot tell the two apart.
 static bool runAlike(const Launch &A, const Launch &B) {
@@ -15,40 +20,96 @@ static bool runAlike(const Launch &A, const Launch &B) {
          !B.ByLibrary;
 }
 
-Handover::Handover(EarlierRuns &Kept, CodeFacts &Facts, const Settings &Wanted)
-    : Kept(Kept), Earlier(std::exchange(Kept.Entries, {})), Source(Facts),
-      Surroundings(stable_hash_combine(
-          Kept.Preamble.value_or(0), Source.hashSurroundings(),
-          xxh3_64bits(StringRef(Wanted.gpu().Name)),
-          Wanted.Cutoff.shows(Confidence::Possible))) {}
-
-const InstanceRuns *Handover::recall(ArrayRef<Launch> Launches) {
-  const clang::FunctionDecl *Instance = Launches.front().Kernel;
-  SmallString<256> Name;
-  bool IsNameless = clang::index::generateUSRForDecl(Instance, Name);
-  std::vector<stable_hash> Hashes{Surroundings, xxh3_64bits(Name)};
-  Code = Source.reachableFrom(Instance);
-  for (const CodeListing &Each : make_pointee_range(Code))
-    Hashes.push_back(Each.Hash);
-  Key = stable_hash_combine(Hashes);
-
-  auto Found = Earlier.extract(Key);
-  if (!Found || IsNameless ||
-      !std::ranges::equal(Found.mapped().Runs.Profiles, Launches, runAlike,
-                          &Profile::Start))
-    return nullptr;
-  for (auto [Old, New] : zip_equal(Found.mapped().Code, Code))
-    if (Paired.insert(Old.get()).second)
-      for (auto [From, To] : zip_equal(Old->Nodes, New->Nodes))
-        Counterparts[From] = To;
-  if (!Found.mapped().Runs.Names.translate(Counterparts))
-    return nullptr;
-  keep(std::move(Found.mapped().Runs));
-  return &Kept.Entries.at(Key).Runs;
+static bool translate(Launch &L, const Counterparts &Moved) {
+  return !L.ByLibrary && Moved.move(L.Kernel) && Moved.move(L.Call) &&
+         Moved.move(L.Shown) && Moved.move(L.GridExpr) &&
+         Moved.move(L.BlockExpr);
 }
 
-void Handover::keep(InstanceRuns Made) {
-  Kept.Entries[Key] = {Code, std::move(Made)};
+Handover::Handover(EarlierRuns &Kept, AstFacts &Facts, const Settings &Wanted)
+    : Kept(Kept), Earlier(std::exchange(Kept, {Kept.Preamble})), Facts(Facts),
+      Source(Facts), Surroundings(stable_hash_combine(
+                         Kept.Preamble.value_or(0), Source.hashSurroundings(),
+                         xxh3_64bits(Wanted.Card),
+                         Wanted.Cutoff.shows(Confidence::Possible))) {}
+
+Handover::Identity Handover::identify(ArrayRef<const FunctionDecl *> Roots) {
+  std::vector<stable_hash> Hashes{Surroundings};
+  for (const FunctionDecl *Root : Roots) {
+    // Clang's name for it across parses, with its template arguments.
+    SmallString<256> Name;
+    clang::index::generateUSRForDecl(Root, Name);
+    Hashes.push_back(xxh3_64bits(Name));
+  }
+  CodeListings Code = Source.reachableFrom(Roots);
+  for (const CodeListing &Each : make_pointee_range(Code))
+    Hashes.push_back(Each.Hash);
+  return {stable_hash_combine(Hashes), std::move(Code)};
+}
+
+const Handover::Identity &Handover::identityOf(const FunctionDecl *Instance) {
+  auto [Known, New] = Identities.try_emplace(Instance);
+  if (New) {
+    Identity &Own = Known->second = identify(Instance);
+    // Two lambdas of one function may get the same name. Their order stays.
+    Own.Hash += Namesakes[Own.Hash]++;
+  }
+  return Known->second;
+}
+
+void Handover::pairNodes(const CodeListings &Old, const CodeListings &New) {
+  for (auto [Before, Now] : zip_equal(Old, New))
+    if (Paired.insert(Before.get()).second)
+      for (auto [From, To] : zip_equal(Before->Nodes, Now->Nodes))
+        Moved.add(From, To);
+}
+
+HostActions Handover::followHost(function_ref<HostActions()> Follow) {
+  auto [Hash, Code] = identify(Facts.Code.Launchers.getArrayRef());
+  // A function that launches nothing may still write a global variable.
+  Hash = stable_hash_combine(Hash, Source.hashHostFunctions());
+  auto Found = Earlier.Host.extract(Hash);
+  if (Found)
+    pairNodes(Found.mapped().Code, Code);
+  bool Holds = Found && all_of(Found.mapped().Made.Launches,
+                               [&](Launch &L) { return translate(L, Moved); });
+  Kept.Host[Hash] = {std::move(Code),
+                     Holds ? std::move(Found.mapped().Made) : Follow()};
+  return Kept.Host[Hash].Made;
+}
+
+void Handover::guessBlock(Launch &L) {
+  if (L.ByLibrary)
+    return warplint::guessBlock(Facts, L);
+  uint64_t Hash = identityOf(L.Kernel).Hash;
+  EarlierRuns::Worlds Before = L.Worlds;
+  auto Known = make_second_range(make_range(Earlier.Guesses.equal_range(Hash)));
+  if (auto Same =
+          find_if(Known, [&](const auto &G) { return G.first == Before; });
+      Same != Known.end())
+    L.Worlds = (*Same).second;
+  else
+    warplint::guessBlock(Facts, L);
+  Kept.Guesses.insert({Hash, {std::move(Before), L.Worlds}});
+}
+
+const InstanceRuns *Handover::recall(ArrayRef<Launch> Launches) {
+  const FunctionDecl *Instance = Launches.front().Kernel;
+  const auto &[Hash, Code] = identityOf(Instance);
+  auto Found = Earlier.Instances.extract(Hash);
+  if (!Found || !std::ranges::equal(Found.mapped().Made.Profiles, Launches,
+                                    runAlike, &Profile::Start))
+    return nullptr;
+  pairNodes(Found.mapped().Code, Code);
+  if (!Found.mapped().Made.Names.translate(Moved))
+    return nullptr;
+  keep(Instance, std::move(Found.mapped().Made));
+  return &Kept.Instances.at(Hash).Made;
+}
+
+void Handover::keep(const FunctionDecl *Instance, InstanceRuns Made) {
+  const auto &[Hash, Code] = identityOf(Instance);
+  Kept.Instances[Hash] = {Code, std::move(Made)};
 }
 
 } // namespace warplint

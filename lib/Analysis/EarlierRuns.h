@@ -1,11 +1,12 @@
-// The runs of a file's kernels, kept from one parse to the next. In the editor,
-// an edit then runs only the kernels that it bears on. The checks still look at
-// all of them afresh, since a fix depends on the whole file.
+// The runs of a file's host code and kernels, kept from one parse to the next.
+// In the editor, an edit then runs only the code that it bears on. The checks
+// still look at all of it afresh, since a fix depends on the whole file.
 #ifndef WARPLINT_ANALYSIS_EARLIERRUNS_H
 #define WARPLINT_ANALYSIS_EARLIERRUNS_H
 
 #include "Analysis/Settings.h"
 #include "Analysis/Workloads.h"
+#include "Launches/Launches.h"
 #include "Program/Listing.h"
 
 namespace warplint {
@@ -27,35 +28,52 @@ struct EarlierRuns {
   /// be another if the header or the flags are. Without it, nothing is kept.
   std::optional<uint64_t> Preamble;
 
-  struct Entry {
+  /// A result, and the code that it came from.
+  template <class T> struct Listed {
     CodeListings Code;
-    InstanceRuns Runs;
+    T Made;
   };
-  /// By a hash of the instantiation, and of all that its code depends on.
-  std::map<uint64_t, Entry> Entries;
+  using Worlds = decltype(Launch::Worlds);
+
+  // Each is found by a hash of its functions, and of all that they depend on.
+  std::map<uint64_t, Listed<HostActions>> Host;
+  std::map<uint64_t, Listed<InstanceRuns>> Instances;
+  /// A launch before its block was guessed, and after.
+  std::multimap<uint64_t, std::pair<Worlds, Worlds>> Guesses;
 };
 
 /// Takes over the runs of the last parse, and leaves those of this one.
 class Handover {
 public:
-  Handover(EarlierRuns &Kept, CodeFacts &Facts, const Settings &Wanted);
+  Handover(EarlierRuns &Kept, AstFacts &Facts, const Settings &Wanted);
+
+  /// What \p Follow gives. It is called only if the host code has changed.
+  HostActions followHost(llvm::function_ref<HostActions()> Follow);
+  /// As the function of that name.
+  void guessBlock(Launch &L);
 
   /// The earlier runs of \p Launches, which are one instantiation's, if they
   /// ran the same code in the same way. The legend names the present AST.
   const InstanceRuns *recall(llvm::ArrayRef<Launch> Launches);
-  /// Keeps \p Made for the instantiation that recall() was last asked for.
-  void keep(InstanceRuns Made);
+  void keep(const clang::FunctionDecl *Instance, InstanceRuns Made);
 
 private:
-  EarlierRuns &Kept;
-  decltype(EarlierRuns::Entries) Earlier;
+  /// Of some functions, with all that they can reach.
+  struct Identity {
+    uint64_t Hash;
+    CodeListings Code;
+  };
+  Identity identify(llvm::ArrayRef<const clang::FunctionDecl *> Roots);
+  const Identity &identityOf(const clang::FunctionDecl *Instance);
+  void pairNodes(const CodeListings &Old, const CodeListings &New);
+
+  EarlierRuns &Kept, Earlier;
+  AstFacts &Facts;
   Lister Source;
   uint64_t Surroundings;
-
-  uint64_t Key = 0;
-  CodeListings Code;
-  /// From the nodes of the last AST to those of this one.
-  llvm::DenseMap<const void *, const void *> Counterparts;
+  std::map<const clang::FunctionDecl *, Identity> Identities;
+  std::map<uint64_t, unsigned> Namesakes;
+  Counterparts Moved;
   llvm::DenseSet<const CodeListing *> Paired;
 };
 

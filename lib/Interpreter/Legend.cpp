@@ -1,18 +1,14 @@
 #include "Interpreter/Legend.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "Program/Listing.h"
 
 namespace warplint {
 
-bool Legend::translate(
-    const llvm::DenseMap<const void *, const void *> &Counterparts) {
+bool Legend::translate(const Counterparts &Moved) {
   bool IsWhole = true;
-  auto Move = [&]<class T>(const T *&Node) {
+  auto Move = [&](auto *&Node) {
     const void *Old = Node;
-    if (!Old || Old == &ContentsKey || Old == &GridKey)
-      return;
-    Node = static_cast<const T *>(Counterparts.lookup(Old));
-    IsWhole &= Node != nullptr;
+    IsWhole &= Old == &ContentsKey || Old == &GridKey || Moved.move(Node);
   };
   auto MoveSet = [&]<class Table>(Table &Set) {
     for (auto *Node : std::exchange(Set, Table())) {

@@ -25,6 +25,8 @@ class ValueDecl;
 
 namespace warplint {
 
+class Counterparts;
+
 enum class Space { Nowhere, Local, Global, Shared, Constant, Code };
 
 /// An array in memory, or a function.
@@ -129,8 +131,7 @@ struct Legend : CodeMet {
 
   /// Moves to another AST of the same code. Returns false, and is of no more
   /// use, if it names a node that has no counterpart.
-  bool
-  translate(const llvm::DenseMap<const void *, const void *> &Counterparts);
+  bool translate(const Counterparts &Moved);
 
   /// When the bits run out, several symbols share one.
   static Unknowns bitOf(uint32_t Symbol) {

@@ -72,6 +72,13 @@ uint64_t Lister::hashSurroundings() {
   return llvm::stable_hash_combine(Pieces);
 }
 
+uint64_t Lister::hashHostFunctions() {
+  std::vector<llvm::stable_hash> Bodies;
+  for (const FunctionDecl *F : Facts.Code.HostFunctions)
+    Bodies.push_back(F->isFromASTFile() ? 0 : llvm::xxh3_64bits(bodyText(F)));
+  return llvm::stable_hash_combine(Bodies);
+}
+
 const Lister::Entry &Lister::entryOf(const ValueDecl *D) {
   auto [Known, New] = Entries.try_emplace(D);
   Entry &Made = Known->second;
@@ -97,8 +104,12 @@ const Lister::Entry &Lister::entryOf(const ValueDecl *D) {
       llvm::for_each(Declares->decls(), AddDecl);
     } else if (const ValueDecl *Named = namedBy(S)) {
       AddDecl(Named);
-      if (const auto *F = dyn_cast<FunctionDecl>(Named); F && !isKernel(F))
-        Made.Uses.insert(F->getDefinition() ? F->getDefinition() : F);
+      if (const auto *F = dyn_cast<FunctionDecl>(Named)) {
+        F = F->getDefinition() ? F->getDefinition() : F;
+        Nodes.push_back(F);
+        if (!isKernel(F))
+          Made.Uses.insert(F);
+      }
     } else if (isa<SourceLocExpr>(S)) {
       Shape.push_back(Sources.getExpansionLineNumber(D->getEndLoc()));
     }
@@ -122,10 +133,10 @@ const Lister::Entry &Lister::entryOf(const ValueDecl *D) {
   return Made;
 }
 
-CodeListings Lister::reachableFrom(const FunctionDecl *Kernel) {
+CodeListings Lister::reachableFrom(ArrayRef<const FunctionDecl *> Roots) {
   CodeListings All;
   llvm::SetVector<const ValueDecl *> Reached;
-  Reached.insert(Kernel);
+  Reached.insert_range(Roots);
   while (All.size() < Reached.size()) {
     const Entry &Next = entryOf(Reached[All.size()]);
     All.push_back(Next.Own);

@@ -23,6 +23,19 @@ struct CodeListing {
 };
 using CodeListings = std::vector<std::shared_ptr<const CodeListing>>;
 
+/// The node of a new AST for each node of an old one.
+class Counterparts {
+public:
+  void add(const void *Old, const void *New) { Pairs[Old] = New; }
+  /// Null stays so. Returns false, and leaves null, if there is no counterpart.
+  template <class T> bool move(const T *&Node) const {
+    return !Node || (Node = static_cast<const T *>(Pairs.lookup(Node)));
+  }
+
+private:
+  llvm::DenseMap<const void *, const void *> Pairs;
+};
+
 class Lister {
 public:
   explicit Lister(CodeFacts &Facts) : Facts(Facts) {}
@@ -30,9 +43,11 @@ public:
   /// Of all text that the parse has read, but for a precompiled header and the
   /// bodies that are compared by themselves.
   uint64_t hashSurroundings();
+  /// Of those bodies that are the host's.
+  uint64_t hashHostFunctions();
 
-  /// Those of \p Kernel and of all that it can reach.
-  CodeListings reachableFrom(const clang::FunctionDecl *Kernel);
+  /// Those of \p Roots, and of all that they can reach in the same thread.
+  CodeListings reachableFrom(llvm::ArrayRef<const clang::FunctionDecl *> Roots);
 
 private:
   struct Entry {
