@@ -2,6 +2,7 @@
 
 #include "Interpreter/State.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/Index/USRGeneration.h"
 #include "llvm/ADT/StableHashing.h"
 
@@ -12,9 +13,8 @@ namespace warplint {
 
 thread_local EarlierRuns EarlierRuns::OfThread;
 
-// A library's launch has more to it than its worlds, and is never reused.
-
-/// Whether the runs of a profile cannot tell the two apart.
+/// Whether the runs of a profile cannot tell the two apart. A library's launch
+/// also holds code and a policy, so nothing of it is ever reused.
 static bool runAlike(const Launch &A, const Launch &B) {
   return A.Worlds == B.Worlds && !A.Call == !B.Call && !A.ByLibrary &&
          !B.ByLibrary;
@@ -27,7 +27,7 @@ static bool translate(Launch &L, const Counterparts &Moved) {
 }
 
 Handover::Handover(EarlierRuns &Kept, AstFacts &Facts, const Settings &Wanted)
-    : Kept(Kept), Earlier(std::exchange(Kept, {Kept.Preamble})), Facts(Facts),
+    : Kept(Kept), Last(std::exchange(Kept, {Kept.Preamble})), Facts(Facts),
       Source(Facts), Surroundings(stable_hash_combine(
                          Kept.Preamble.value_or(0), Source.hashSurroundings(),
                          xxh3_64bits(Wanted.Card),
@@ -36,9 +36,13 @@ Handover::Handover(EarlierRuns &Kept, AstFacts &Facts, const Settings &Wanted)
 Handover::Identity Handover::identify(ArrayRef<const FunctionDecl *> Roots) {
   std::vector<stable_hash> Hashes{Surroundings};
   for (const FunctionDecl *Root : Roots) {
-    // Clang's name for it across parses, with its template arguments.
+    // Clang's name across parses leaves out some kinds of template argument,
+    // and the printed name does not say which function a local type is from.
     SmallString<256> Name;
     clang::index::generateUSRForDecl(Root, Name);
+    raw_svector_ostream Printed(Name);
+    Root->getNameForDiagnostic(Printed, Facts.AST.getPrintingPolicy(),
+                               /*Qualified=*/true);
     Hashes.push_back(xxh3_64bits(Name));
   }
   CodeListings Code = Source.reachableFrom(Roots);
@@ -68,7 +72,7 @@ HostActions Handover::followHost(function_ref<HostActions()> Follow) {
   auto [Hash, Code] = identify(Facts.Code.Launchers.getArrayRef());
   // A function that launches nothing may still write a global variable.
   Hash = stable_hash_combine(Hash, Source.hashHostFunctions());
-  auto Found = Earlier.Host.extract(Hash);
+  auto Found = Last.Host.extract(Hash);
   if (Found)
     pairNodes(Found.mapped().Code, Code);
   bool Holds = Found && all_of(Found.mapped().Made.Launches,
@@ -83,7 +87,7 @@ void Handover::guessBlock(Launch &L) {
     return warplint::guessBlock(Facts, L);
   uint64_t Hash = identityOf(L.Kernel).Hash;
   EarlierRuns::Worlds Before = L.Worlds;
-  auto Known = make_second_range(make_range(Earlier.Guesses.equal_range(Hash)));
+  auto Known = make_second_range(make_range(Last.Guesses.equal_range(Hash)));
   if (auto Same =
           find_if(Known, [&](const auto &G) { return G.first == Before; });
       Same != Known.end())
@@ -96,7 +100,7 @@ void Handover::guessBlock(Launch &L) {
 const InstanceRuns *Handover::recall(ArrayRef<Launch> Launches) {
   const FunctionDecl *Instance = Launches.front().Kernel;
   const auto &[Hash, Code] = identityOf(Instance);
-  auto Found = Earlier.Instances.extract(Hash);
+  auto Found = Last.Instances.extract(Hash);
   if (!Found || !std::ranges::equal(Found.mapped().Made.Profiles, Launches,
                                     runAlike, &Profile::Start))
     return nullptr;

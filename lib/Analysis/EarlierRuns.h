@@ -14,7 +14,7 @@ namespace warplint {
 /// All that came of running the launches of one instantiation.
 struct InstanceRuns {
   Legend Names;
-  /// Of their pointers, only the legend's are kept up to date.
+  // The pointers in these dangle. Whoever reuses them sets them anew.
   std::vector<Profile> Profiles;
   std::vector<LaunchCost> Costs; ///< One for each profile.
 };
@@ -24,8 +24,8 @@ struct EarlierRuns {
   /// clangd parses each open file in a thread of its own.
   static thread_local EarlierRuns OfThread;
 
-  /// The owner's name for the precompiled header of the coming parse. It must
-  /// be another if the header or the flags are. Without it, nothing is kept.
+  /// A hash that clangd sets before each parse. It changes with the precompiled
+  /// header and the flags. Without it, nothing is kept.
   std::optional<uint64_t> Preamble;
 
   /// A result, and the code that it came from.
@@ -49,7 +49,7 @@ public:
 
   /// What \p Follow gives. It is called only if the host code has changed.
   HostActions followHost(llvm::function_ref<HostActions()> Follow);
-  /// As the function of that name.
+  /// As warplint::guessBlock, which it calls only for a new case.
   void guessBlock(Launch &L);
 
   /// The earlier runs of \p Launches, which are one instantiation's, if they
@@ -67,7 +67,8 @@ private:
   const Identity &identityOf(const clang::FunctionDecl *Instance);
   void pairNodes(const CodeListings &Old, const CodeListings &New);
 
-  EarlierRuns &Kept, Earlier;
+  EarlierRuns &Kept;
+  EarlierRuns Last; ///< What the last parse left.
   AstFacts &Facts;
   Lister Source;
   uint64_t Surroundings;

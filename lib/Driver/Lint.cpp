@@ -28,7 +28,7 @@ namespace {
 
 /// The other cards of the architecture are analysed too, if that should add
 /// less than this share to the time of the parse.
-constexpr double CardShare = 1.0 / 3;
+constexpr double OtherCardsShare = 1.0 / 3;
 
 /// What the checks make of a parsed file, for one card.
 struct Analysed {
@@ -221,13 +221,13 @@ private:
       SkipsBodies = false;
       Prefix = Prefix ? framework() : std::nullopt;
     } else {
-      // A file that is opened in the AST changes what a later analysis sees.
-      // This one may have opened some, and accounting for losses will.
+      // An analysis may add the files of received launches to the AST. The
+      // next would then take them for headers that were included twice.
       std::vector<const Gpu *> Others;
       if (OtherCards && Entries == Sources.local_sloc_entry_size())
         Others = otherCardsLike(Wanted.gpu());
       if ((Clock::now() - Parsed) * Others.size() <
-          (Parsed - Began) * CardShare)
+          (Parsed - Began) * OtherCardsShare)
         analyseFor(Others, AST, Log);
       Outcome = account(AST, Log, std::move(Own));
     }
@@ -238,17 +238,18 @@ private:
                   const ParseLog &Log) {
     std::vector<Leeway> Rooms(Cards.size(), {.Checks = Room.Checks});
     std::vector<Analysed> All;
-    for (auto [Card, Own] : zip(Cards, Rooms))
+    for (auto [Card, CardRoom] : zip(Cards, Rooms))
       All.push_back(analyse(AST, {AST, hasProjectPrefix(), Log.Borrowed},
-                            settings(std::string(Card->Name), Own)));
-    for (auto [Card, Own, Each] : zip(Cards, Rooms, All)) {
+                            settings(std::string(Card->Name), CardRoom)));
+    // Accounting adds files to the AST too, so it follows all analyses.
+    for (auto [Card, CardRoom, Each] : zip(Cards, Rooms, All)) {
       if (lacksBodies(Each))
         continue;
       // A clue would lead to more parses, with other macros.
       if (Linted Made = account(AST, Log, std::move(Each));
           !Work.FindsHeaders || Made.Clues.empty())
         (*OtherCards)[std::string(Card->Name)] = {
-            std::move(Own), std::move(Made.Links), std::move(Made.Result)};
+            std::move(CardRoom), std::move(Made.Links), std::move(Made.Result)};
     }
   }
 
@@ -347,10 +348,11 @@ LintRecord lintFile(const LintRequest &Request, Dependencies &Needs,
     return {std::move(Room), {}, std::move(Result)};
   }
   // Only the first try has the file's own flags.
-  RecordsByCard *Spare = Request.Given.NoCache ? nullptr : &OtherCards;
+  RecordsByCard *WantedCards = Request.Given.NoCache ? nullptr : &OtherCards;
   Linted Best = lintAssumingMacros(Request.Work, *Disk, [&](const Job &Tried) {
     LintRequest Try{Tried, Request.Given, Request.Deliver, Request.OnlyLinks};
-    return Linter(Try, Needs, Room, Disk, std::exchange(Spare, nullptr)).run();
+    return Linter(Try, Needs, Room, Disk, std::exchange(WantedCards, nullptr))
+        .run();
   });
   return {std::move(Room), std::move(Best.Links), std::move(Best.Result)};
 }

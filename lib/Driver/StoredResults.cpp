@@ -36,6 +36,7 @@ static CacheSlot slotOf(const LintRequest &Request, StringRef Card,
                         bool IsOwnEntry) {
   const auto &[Work, Given, Deliver, OnlyLinks] = Request;
   // The binding must name every member, so none can be left out of the key.
+  // The card of a recording reaches it through cardOf.
   const auto &[Cutoff, Arch, KeepSites, InPreamble, Traced, Blocks, Recorded,
                Arguments] = Given.Wanted;
   std::vector<std::string> Key = clangCommand(Work.Flags, Work.Toolkit);
@@ -82,10 +83,11 @@ void StoredResults::store(const LintRequest &Request, const Dependencies &Needs,
                           StringRef Record,
                           const RecordsByCard &OtherCards) const {
   slotOf(Request, cardOf(Request), NeedsOwnEntry).store(Needs, Record);
-  // Unusual settings do not displace what serves more runs.
-  if (!NeedsOwnEntry)
-    for (const auto &[Card, Made] : OtherCards)
-      slotOf(Request, Card, false).store(Needs, serializeRecord(Made));
+  // What a run for that card has stored suits it better.
+  Freshness Checker;
+  for (const auto &[Card, Made] : OtherCards)
+    if (CacheSlot Slot = slotOf(Request, Card, false); !Slot.load(Checker))
+      Slot.store(Needs, serializeRecord(Made));
 }
 
 } // namespace warplint

@@ -21,23 +21,35 @@ static StringRef bodyText(const FunctionDecl *F) {
              Sources.getFileOffset(Body->getRBracLoc()));
 }
 
+/// Whether a directive in \p Body, such as #define or an #if that it does not
+/// close, may have an effect outside it.
+static bool hasLastingDirective(StringRef Body) {
+  int OpenIfs = 0;
+  for (StringRef Directive : llvm::drop_begin(llvm::split(Body, '#'))) {
+    Directive = Directive.ltrim();
+    if (Directive.starts_with("if"))
+      ++OpenIfs;
+    else if (OpenIfs && Directive.starts_with("endif"))
+      --OpenIfs;
+    else if (!(OpenIfs && Directive.starts_with("el")) &&
+             !Directive.starts_with("pragma unroll"))
+      return true;
+  }
+  return OpenIfs > 0;
+}
+
 /// Whether the body of \p F can bear on code that does not call it: through a
-/// constant, a type, or a directive such as #define.
+/// constant, a type or a directive.
 static bool mayBearOnOthers(const FunctionDecl *F, StringRef Body) {
-  auto Lasts = [](StringRef Directive) {
-    return llvm::none_of(
-        ArrayRef<StringRef>{"if", "el", "endif", "pragma unroll"},
-        [&](StringRef Local) { return Directive.ltrim().starts_with(Local); });
-  };
   return F->isConstexpr() ||
          F->getDeclaredReturnType()->getContainedDeducedType() ||
          llvm::any_of(F->decls(), llvm::IsaPred<TagDecl>) ||
-         llvm::any_of(llvm::drop_begin(llvm::split(Body, '#')), Lasts);
+         hasLastingDirective(Body);
 }
 
 uint64_t Lister::hashSurroundings() {
   const SourceManager &Sources = Facts.AST.getSourceManager();
-  std::map<const char *, const char *> Apart;
+  std::map<const char *, const char *> LeftOut; // The bodies' ends.
   for (const FunctionDecl *F : llvm::concat<const FunctionDecl *const>(
            Facts.Code.Kernels, Facts.Code.HostFunctions,
            Facts.Code.DeviceFunctions)) {
@@ -45,15 +57,15 @@ uint64_t Lister::hashSurroundings() {
     if (F->isFromASTFile())
       continue;
     if (StringRef Body = bodyText(F); !Body.empty() &&
-                                      !Apart.contains(Body.begin()) &&
+                                      !LeftOut.contains(Body.begin()) &&
                                       !mayBearOnOthers(F, Body))
-      Apart[Body.begin()] = Body.end();
+      LeftOut[Body.begin()] = Body.end();
   }
 
   std::vector<llvm::stable_hash> Pieces;
   StringRef Main = Sources.getBufferData(Sources.getMainFileID());
   const char *From = Main.begin();
-  for (auto [Begin, End] : Apart)
+  for (auto [Begin, End] : LeftOut)
     if (Begin >= From) {
       Pieces.push_back(llvm::xxh3_64bits(StringRef(From, Begin - From)));
       From = End;
@@ -87,19 +99,21 @@ const Lister::Entry &Lister::entryOf(const ValueDecl *D) {
   const SourceManager &Sources = Facts.AST.getSourceManager();
   std::vector<const void *> Nodes;
   // The text does not tell all: after an error, Clang may leave code out.
-  std::vector<llvm::stable_hash> Shape;
+  std::vector<llvm::stable_hash> Traits;
   auto AddDecl = [&](const Decl *Named) {
     llvm::append_values(Nodes, Named, Named->getCanonicalDecl());
+    if (const auto *Constant = dyn_cast<EnumConstantDecl>(Named))
+      Traits.push_back(Constant->getInitVal().getLimitedValue());
     const auto *V = dyn_cast<VarDecl>(Named);
     if (!V || V->hasLocalStorage())
       return;
     Made.Uses.insert(V);
     // An extern array may repeat a declaration in an earlier function.
-    llvm::append_values(Shape, V->isCanonicalDecl(), V->getMaxAlignment());
+    llvm::append_values(Traits, V->isCanonicalDecl(), V->getMaxAlignment());
   };
   auto AddNode = [&](const Stmt *S) {
     Nodes.push_back(S);
-    Shape.push_back(S->getStmtClass());
+    Traits.push_back(S->getStmtClass());
     if (const auto *Declares = dyn_cast<DeclStmt>(S)) {
       llvm::for_each(Declares->decls(), AddDecl);
     } else if (const ValueDecl *Named = namedBy(S)) {
@@ -110,8 +124,8 @@ const Lister::Entry &Lister::entryOf(const ValueDecl *D) {
         if (!isKernel(F))
           Made.Uses.insert(F);
       }
-    } else if (isa<SourceLocExpr>(S)) {
-      Shape.push_back(Sources.getExpansionLineNumber(D->getEndLoc()));
+    } else if (isa<SourceLocExpr>(S)) { // __builtin_LINE() moves with edits.
+      Traits.push_back(Sources.getExpansionLineNumber(D->getEndLoc()));
     }
   };
 
@@ -121,14 +135,14 @@ const Lister::Entry &Lister::entryOf(const ValueDecl *D) {
   } else if (!isInSystemHeader(F) || Facts.calleeOf(F).Definition) {
     llvm::for_each(F->parameters(), AddDecl);
     forEachNodeOf(F, AddNode);
-    Shape.push_back(llvm::xxh3_64bits(bodyText(F)));
+    Traits.push_back(llvm::xxh3_64bits(bodyText(F)));
     // It also calls what it does not name, such as destructors.
     for (const FunctionDecl *Called : Facts.Code.referencesOf(F).Functions)
       if (!isKernel(Called))
         Made.Uses.insert(Called);
   }
-  Shape.push_back(Nodes.size());
-  Made.Own = std::make_shared<CodeListing>(llvm::stable_hash_combine(Shape),
+  Traits.push_back(Nodes.size());
+  Made.Own = std::make_shared<CodeListing>(llvm::stable_hash_combine(Traits),
                                            std::move(Nodes));
   return Made;
 }
