@@ -1,6 +1,7 @@
 #include "Program/Listing.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/ADT/StringExtras.h"
@@ -64,6 +65,9 @@ uint64_t Lister::hashSurroundings() {
 
   std::vector<llvm::stable_hash> Pieces;
   StringRef Main = Sources.getBufferData(Sources.getMainFileID());
+  // It may size a type, and unlike __LINE__ it leaves no text behind.
+  if (Main.contains("__builtin_LINE"))
+    LeftOut.clear();
   const char *From = Main.begin();
   for (auto [Begin, End] : LeftOut)
     if (Begin >= From) {
@@ -104,6 +108,12 @@ const Lister::Entry &Lister::entryOf(const ValueDecl *D) {
     llvm::append_values(Nodes, Named, Named->getCanonicalDecl());
     if (const auto *Constant = dyn_cast<EnumConstantDecl>(Named))
       Traits.push_back(Constant->getInitVal().getLimitedValue());
+    // An instantiation's printed name rounds the floats in such an argument.
+    if (const auto *Argument = dyn_cast<TemplateParamObjectDecl>(Named)) {
+      llvm::FoldingSetNodeID Exact;
+      Argument->getValue().Profile(Exact);
+      Traits.push_back(Exact.computeStableHash());
+    }
     const auto *V = dyn_cast<VarDecl>(Named);
     if (!V || V->hasLocalStorage())
       return;
